@@ -6,7 +6,8 @@ from pathlib import Path
 from cipherbench.ciphers.manifest import Api, Sizes
 
 VHDL_DIR = Path(__file__).parent / "vhdl"
-TESTBENCH = VHDL_DIR / "AEAD_TB.vhd"
+TESTBENCH = "AEAD_TB"
+TESTBENCH_SOURCES = (VHDL_DIR / f"{TESTBENCH}_pkg.vhd", VHDL_DIR / f"{TESTBENCH}.vhd")
 RESULT_FILE = "result.txt"
 
 _UNITS = (

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cipherbench.api_wrappers import cycle_counts, suites
 from cipherbench.api_wrappers.cipher_config import config_header, config_package
-from cipherbench.api_wrappers.testbench import TESTBENCH, wrapper_sources
+from cipherbench.api_wrappers.testbench import TESTBENCH_SOURCES, wrapper_sources
 from cipherbench.ciphers.catalogue import KAT_FOLDER, PACKAGE_FOLDER, Catalogue, Core
 from cipherbench.ciphers.errors import InputError
 from cipherbench.flows.c_model import REFERENCE_FOLDER
@@ -88,7 +88,7 @@ def source_hash(core: Core, files: SourceFiles, hls_tool: str | None) -> str:
 def _measuring_version() -> str:
     """A change in how cores are checked or their cycles counted outdates the stored figures too."""
     modules = (Path(str(module.__file__)) for module in (suites, cycle_counts))
-    return digest_of([path.read_bytes() for path in (TESTBENCH, *modules)])
+    return digest_of([path.read_bytes() for path in (*TESTBENCH_SOURCES, *modules)])
 
 
 def current_sources(workspace: Path | None = None) -> Sources:

@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cipherbench.api_wrappers.cycle_counts import Counts, fit
-from cipherbench.api_wrappers.testbench import RESULT_FILE, TESTBENCH, read_result, testbench_generics
+from cipherbench.api_wrappers.testbench import (
+    RESULT_FILE,
+    TESTBENCH,
+    TESTBENCH_SOURCES,
+    read_result,
+    testbench_generics,
+)
 from cipherbench.api_wrappers.vector_files import VectorSet, describe, message_count
 from cipherbench.ciphers.catalogue import Core
 from cipherbench.flows import ghdl
@@ -77,8 +83,8 @@ class Testbench:
         """The cycles of each message."""
         bench = replace(
             self.hardware,
-            files=self.hardware.files | read_files("api", [TESTBENCH]),
-            top=TESTBENCH.stem,
+            files=self.hardware.files | read_files("api", TESTBENCH_SOURCES),
+            top=TESTBENCH,
             generics=testbench_generics(
                 self.core.sizes, self.core.api, stall_seed=stall_seed, one_at_a_time=one_at_a_time
             ),

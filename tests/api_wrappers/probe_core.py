@@ -89,7 +89,9 @@ class Bench:
     def __init__(self, ghdl, folder, *, standard="08", core=PROBE_CORE, architecture=None):
         self.ghdl, self.folder, self.standard = ghdl, folder, standard
         *units, own_architecture = testbench.wrapper_sources()
-        analysis = self.call("-a", *units, core, architecture or own_architecture, testbench.TESTBENCH)
+        analysis = self.call(
+            "-a", *units, core, architecture or own_architecture, *testbench.TESTBENCH_SOURCES
+        )
         assert (analysis.returncode, analysis.stdout) == (0, ""), analysis.stdout
 
     def call(self, command, *arguments):

@@ -107,7 +107,7 @@ def test_a_compiled_core_passes_in_the_wrapper_under_stalls(name, ghdl, tmp_path
 
     generics = testbench.testbench_generics(manifest.sizes, manifest.api, stall_seed=1)
     sources = ["core.vhd", "adapter.vhd", *testbench.VHDL_DIR.glob("*.vhd")]
-    run = ["-r", testbench.TESTBENCH.stem, *(f"-g{generic}={value}" for generic, value in generics.items())]
+    run = ["-r", testbench.TESTBENCH, *(f"-g{generic}={value}" for generic, value in generics.items())]
     subprocess.run(
         [ghdl, "-c", "--std=08", *sources, *run, "--ieee-asserts=disable"], cwd=tmp_path, check=True
     )
