@@ -3,9 +3,11 @@
 All registers change together, so two bits can share a flip-flop unless one state needs both. They are
 made to share where that saves a multiplexer input or costs none: a value and its copy in the next state,
 values that meet at a multiplexer, values loaded from one source, and a value and its bitwise update.
+The last is free only if the update's final gate can take in the multiplexer: nothing else may read it, and
+it must be the one way into its state.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -13,7 +15,7 @@ from itertools import groupby
 from cipherbench.hls_compiler import limits
 from cipherbench.hls_compiler.errors import CompileError
 from cipherbench.hls_compiler.hardware.dataflow import Dataflow, Values, predicate
-from cipherbench.hls_compiler.hardware.sources import Segment, Sources, needed_multiplexers
+from cipherbench.hls_compiler.hardware.sources import Segment, Sources, needed_multiplexers, read_values
 from cipherbench.hls_compiler.ir.nodes import (
     Node,
     blend,
@@ -103,6 +105,14 @@ def _affinities(
             reason = _NAMESAKE
         return reason, -width, classes.first[a[0]] + a[1], classes.first[b[0]] + b[1]
 
+    written: dict[object, list[tuple[int, Node]]] = defaultdict(list)
+    for active, access, word in flow.accesses:
+        written[access.resource] += [(active, word)] if word and word.width else []
+    outputs = [flow.conditions.select(options) for options in written.values() if options]
+    groups = [[value] for _, _, values in flow.transitions for value in values.values()]
+    read = read_values(groups, outputs)
+    ways_in = Counter(state for _, state, _ in flow.transitions)
+
     loads: dict[Node, dict[tuple[int, int, Slot], None]] = defaultdict(dict)
     for taken, state, values in flow.transitions:
         for name, value in values.items():
@@ -111,7 +121,8 @@ def _affinities(
                 if base.support and base.op != "repeat":
                     loads[base][low, width, target] = None
                 reason = _COPIED if base in classes.first else _UPDATED
-                for skip, length, slot in _updated(part(base, low, width), classes, _UPDATE_DEPTH):
+                depth = _UPDATE_DEPTH if ways_in[state] == 1 and base not in read else 0
+                for skip, length, slot in _updated(part(base, low, width), classes, depth):
                     yield pair(reason, (target[0], at + skip), slot, length)
 
     for stretches in loads.values():
@@ -121,11 +132,6 @@ def _affinities(
                 if (length := min(low + width - other_low, other_width)) > 0:
                     yield pair(_SAME_SOURCE, (name, at + other_low - low), other, length)
 
-    written: dict[object, list[tuple[int, Node]]] = defaultdict(list)
-    for active, access, word in flow.accesses:
-        written[access.resource] += [(active, word)] if word and word.width else []
-    outputs = [flow.conditions.select(options) for options in written.values() if options]
-    groups = [[value] for _, _, values in flow.transitions for value in values.values()]
     for mux in needed_multiplexers(groups, outputs):
         for width, choices in sources.of(mux):
             slots = [

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from cipherbench.hls_compiler.hardware.binding import bind_registers
 from cipherbench.hls_compiler.hardware.dataflow import Dataflow, Values, predicate
 from cipherbench.hls_compiler.hardware.multiplexers import Multiplexers, Options
+from cipherbench.hls_compiler.hardware.stalls import Stalls
 from cipherbench.hls_compiler.ir.arithmetic import equal
 from cipherbench.hls_compiler.ir.bitwise import bit_and, bit_or, invert, mux_tree
 from cipherbench.hls_compiler.ir.conditions import ALWAYS, NEVER, Condition
@@ -72,8 +73,8 @@ def build_machine(schedule: Schedule, live: Live, ports: list[Port]) -> Machine:
     conditions = flow.conditions
     graph.origin = None
     machine = Machine(ports, leaf("input", "ap_rst", 1))
-    advances = _add_handshakes(machine, flow)
-    _add_states(machine, flow, dict(zip(schedule.states, flags, strict=True)), advances)
+    stalls = _add_handshakes(machine, flow)
+    _add_states(machine, flow, dict(zip(schedule.states, flags, strict=True)), stalls)
 
     loads: dict[Node, Options] = {
         register: [
@@ -93,9 +94,8 @@ def build_machine(schedule: Schedule, live: Live, ports: list[Port]) -> Machine:
             register, loads[register] or [(NEVER, register)]
         ):
             # A stall gates only the enable, and only where the register holds something.
-            enable = conditions.both(advances, load)
-            care = conditions.choose(advances, conditions.either(load, hold), in_use)
-            stretches.append((conditions.simplest(enable, care), value))
+            wanted = conditions.simplest(load, conditions.either(load, hold))
+            stretches.append((stalls.unless_stalled(wanted, in_use), value))
         initial = _gather(schedule.reset_values, by_state.get(schedule.states[0], []))
         machine.registers.append(
             Register(register, stretches, settle(initial) if initial.zeros | initial.ones else None)
@@ -115,8 +115,8 @@ def _gather(values: Values, fields: list[tuple[Node, int, int]]) -> Node:
     )
 
 
-def _add_handshakes(machine: Machine, flow: Dataflow) -> Condition:
-    """Returns when the cycle completes: when every access on its path is ready.
+def _add_handshakes(machine: Machine, flow: Dataflow) -> Stalls:
+    """A cycle completes when every access on its path is ready.
 
     Words are taken only then. A word is written as soon as the accesses before it are ready, since a later
     one may be waiting for it; a flag remembers that it has gone.
@@ -135,43 +135,50 @@ def _add_handshakes(machine: Machine, flow: Dataflow) -> Condition:
         later = conditions.either(later, active if port.kind != "done" else NEVER)
 
     advances = ALWAYS
+    needed: dict[Port, Condition] = defaultdict(int)
     moves: dict[Port, Condition] = defaultdict(int)
     written: dict[Port, Options] = defaultdict(list)
     for active, port, kind, value in moving:
         ready = ALWAYS if port.kind == "done" else conditions.of(port.ready)
         is_sent = conditions.of(sent[port]) if port in sent else NEVER
+        needed[port] = conditions.either(needed[port], active)
         if value:
             written[port].append((active, value))
         move = conditions.without(conditions.both(advances, ready), is_sent) if kind == "write" else ALWAYS
         moves[port] = conditions.either(moves[port], conditions.both(active, move))
         advances = conditions.both(advances, conditions.either(conditions.negation(active), ready, is_sent))
 
+    stalls = Stalls(conditions)
+    for port, active in needed.items():
+        if port.kind != "done":
+            stalls.add(active, bit_or(port.ready, sent.get(port, const(0, 1))))
+
     running = invert(machine.reset)
     for port in machine.ports:
         if port.kind == "start":
             waits = conditions.without(moves[port], conditions.of(port.ready))
             machine.idle[port] = conditions.simplest(waits, ALWAYS)
+        strobe = conditions.simplest(moves[port], ALWAYS)
         if port.kind in ("start", "input stream"):
-            moves[port] = conditions.both(moves[port], advances)
+            strobe = stalls.unless_stalled(strobe)
         elif port.kind != "scalar" and port.width:
             machine.words[port] = conditions.select(written[port] or [(NEVER, const(0, port.width))])
         if port.kind != "scalar":
-            machine.moves[port] = bit_and(running, conditions.simplest(moves[port], ALWAYS))
+            machine.moves[port] = bit_and(running, strobe)
     for port, flag in sent.items():
-        stays = conditions.without(conditions.either(conditions.of(flag), moves[port]), advances)
-        machine.registers.append(
-            Register(flag, [(const(1, 1), conditions.simplest(stays, ALWAYS))], const(0, 1), True)
-        )
-    return advances
+        gone = bit_or(flag, conditions.simplest(moves[port], ALWAYS))
+        stays = bit_and(gone, invert(stalls.unless_stalled(const(1, 1))))
+        machine.registers.append(Register(flag, [(const(1, 1), stays)], const(0, 1), True))
+    return stalls
 
 
-def _add_states(machine: Machine, flow: Dataflow, flags: dict[Block, Node], advances: Condition) -> None:
+def _add_states(machine: Machine, flow: Dataflow, flags: dict[Block, Node], stalls: Stalls) -> None:
     conditions = flow.conditions
     entered: dict[Block, Condition] = defaultdict(int)
     for taken, state, _ in flow.transitions:
         entered[state] = conditions.either(entered[state], taken)
     for k, (state, flag) in enumerate(flags.items() if len(flags) > 1 else ()):
-        load = (conditions.simplest(advances, ALWAYS), conditions.simplest(entered[state], advances))
+        load = (stalls.unless_stalled(const(1, 1)), conditions.simplest(entered[state], ALWAYS))
         machine.registers.append(Register(flag, [load], const(k == 0, 1), True))
 
 

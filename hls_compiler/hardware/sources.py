@@ -93,8 +93,7 @@ def needed_multiplexers(groups: list[list[Node]], outputs: list[Node]) -> dict[N
     They feed logic or an output, or reach more than one destination.
     """
     needed: dict[Node, None] = {}
-    operands = [arg for node in cone([*outputs, *[v for g in groups for v in g]]) for arg in _operands(node)]
-    for value in [*outputs, *operands]:
+    for value in _inputs_of_logic(groups, outputs):
         needed |= {base: None for _, _, base, _ in pieces(value) if base.op == "mux"}
 
     reached: dict[Node, dict[tuple[object, int], int]] = defaultdict(dict)
@@ -120,6 +119,23 @@ def needed_multiplexers(groups: list[list[Node]], outputs: list[Node]) -> dict[N
         for value in group:
             visit(value, k, 0)
     return needed
+
+
+def read_values(groups: list[list[Node]], outputs: list[Node]) -> set[Node]:
+    """Those that reach logic or an output, directly or through multiplexers, and not registers alone."""
+    read: set[Node] = set()
+    pending = _inputs_of_logic(groups, outputs)
+    while pending:
+        for _, _, base, _ in pieces(pending.pop()):
+            if base not in read:
+                read.add(base)
+                pending += base.args[1:] if base.op == "mux" else ()
+    return read
+
+
+def _inputs_of_logic(groups: list[list[Node]], outputs: list[Node]) -> list[Node]:
+    nodes = cone([*outputs, *[value for group in groups for value in group]])
+    return [*outputs, *[arg for node in nodes for arg in _operands(node)]]
 
 
 def _operands(node: Node) -> tuple[Node, ...]:

@@ -51,6 +51,32 @@ def test_no_bit_is_held_twice_or_needlessly(body, bits, tmp_path):
     assert data_bits(compile_body(tmp_path, body, STIR, WIDE).report) == bits
 
 
+def test_an_update_that_is_also_written_out_costs_flip_flops_and_no_multiplexer(tmp_path):
+    body = """const Wide a = in.read(); ap_wait();
+    const Wide b = stir(a); out.write(b); ap_wait();
+    out.write(b == 0);"""
+    compiled = compile_body(tmp_path, body, STIR, WIDE)
+    assert data_bits(compiled.report) == 400
+    assert re.search(r"_reg\w* <= in_dout_01\w*;", compiled.vhdl)
+
+
+def test_an_update_with_no_other_reader_keeps_its_register(tmp_path):
+    body = "Wide a = in.read(); ap_wait(); a ^= in.read(); ap_wait(); out.write(a);"
+    assert data_bits(compile_body(tmp_path, body, STIR, WIDE).report) == 200
+
+
+def test_more_registers_do_not_repeat_the_logic_of_a_stall(tmp_path):
+    def mentions_of_room(bins):
+        names = [f"bin{k}" for k in range(bins)]
+        counts = "".join(f"if (x >> {k} & 1) {name}++;" for k, name in enumerate(names))
+        body = f"""static uint32_t {", ".join(names)};
+        const uint32_t x = in.read(); {counts}
+        if (x >> 31) out.write({" ^ ".join(names)});"""
+        return compile_body(tmp_path, body).vhdl.count("out_full_n")
+
+    assert mentions_of_room(12) == mentions_of_room(2)
+
+
 def test_only_a_static_that_is_read_before_it_is_written_gets_a_reset(tmp_path):
     body = "static uint32_t sum, last; last = in.read(); sum += last; ap_wait(); out.write(sum ^ last);"
     registers = compile_body(tmp_path, body).report["registers"]
