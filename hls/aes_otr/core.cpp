@@ -12,12 +12,20 @@
 // A polynomial in x, by which the mask is multiplied.
 using Factor = ap_uint<4>;
 
+// For an operand that is masked away. The compiler takes whatever needs no multiplexer.
+static Block any_block() {
+  Block unset;
+  return unset;
+}
+
 static ByteFlags all_bytes_if(bool wanted) { return wanted ? 0xffff : 0; }
 
-// Every encryption goes through here, so that the multiples of the mask are formed once.
-static Block masked_encrypt(Block text, Factor factor, Block mask, Key secret) {
+// Every encryption goes through here, so that its input is formed once. The bytes `fed_back` of the previous result
+// are added to the text.
+static Block masked_encrypt(Block text, Factor factor, Block mask, Key secret, Block previous = any_block(),
+                            ByteFlags fed_back = 0) {
 #pragma HLS INLINE off
-  return aes_encrypt(text ^ gf_times(factor, mask), secret);
+  return aes_encrypt(text ^ gf_times(factor, mask) ^ (previous & byte_mask(fed_back)), secret);
 }
 
 // Every output and every sum is made here. The sum gains the text if `add_text`, and the keystream's bytes `added`.
@@ -32,20 +40,20 @@ static Block hash_ad(PublicStream &bdi, const Key &secret, Block &mask) {
   mask = masked_encrypt(0, 0, mask, secret);
   ap_wait(); // the mask is multiplied from its register
 
-  Block sum = 0;
+  Block sum = 0, result = any_block();
   PublicBlock block;
 ad_blocks:
-  do {
+  for (bool first = true;; first = false) {
 #pragma HLS PIPELINE off
 #pragma HLS LOOP_FLATTEN
     block = read_block(bdi);
+    crypt(block.data, result, sum, block.eot, all_bytes_if(!first)); // the last block is added as it is
+    if (block.eot)
+      break;
     const Block q = mask;
-    if (!block.eot)
-      mask = gf_double(mask);
-    // The last block is added as it is. Encrypting it in vain is cheaper than a path of its own.
-    const Block result = masked_encrypt(block.data, 1, q, secret);
-    crypt(block.data, result, sum, block.eot, all_bytes_if(!block.eot));
-  } while (!block.eot);
+    mask = gf_double(mask);
+    result = masked_encrypt(block.data, 1, q, secret);
+  }
   ap_wait(); // the sum is encrypted from its register
   return only_if(!block.is_empty(), masked_encrypt(sum, block.is_full() ? 5 : 3, mask, secret));
 }
@@ -69,18 +77,19 @@ chunks:
 
     block = read_block(bdi);
     const bool ordinary = !block.eot;
-    const Block l = mask, middle = block.data ^ (result & byte_mask(only_if(ordinary || !decrypt, block.valid_bytes)));
+    const Block l = mask;
     const Block output = crypt(block.data, result, sum, ordinary && !decrypt, 0);
     if (ordinary) {
       write_block(bdo, output);
       mask = gf_double(mask);
     }
-    result = masked_encrypt(middle, ordinary && decrypt ? 1 : 3, l, secret);
+    result = masked_encrypt(block.data, ordinary && decrypt ? 1 : 3, l, secret, result,
+                            only_if(ordinary || !decrypt, block.valid_bytes));
     write_block(bdo, crypt(first, result, sum, ordinary && decrypt, all_bytes_if(ordinary && decrypt)));
 
     // A last pair leaves in the opposite order to that of encryption, so its second keystream is made anew.
     if (!ordinary) {
-      result = masked_encrypt(first ^ only_if(decrypt, result), 1, mask, secret);
+      result = masked_encrypt(first, 1, mask, secret, result, all_bytes_if(decrypt));
       break;
     }
   }

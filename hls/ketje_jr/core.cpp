@@ -3,7 +3,7 @@
 //
 // The wrapper pads nothing, which leaves these cases:
 //   * Empty AD or data gives no block, but counts as one empty piece.
-//   * A block of 1 or 2 bytes has no second piece.
+//   * A block of 1 or 2 bytes has no second piece. The state rests for that cycle.
 //   * The last piece has a frame byte of its own, even when it is full.
 #include <ap_utils.h>
 
@@ -15,44 +15,49 @@ static_assert(KEY_BITS == 96 && NONCE_BITS == 80 && TAG_BITS == 96 && BLOCK_BITS
 using Piece = ap_uint<16>;
 using PieceFlags = ap_uint<2>;
 
-constexpr int FIRST_OF_START = 0, FIRST_OF_STRIDE = 6, FIRST_OF_STEP = LAST_ROUND;
+constexpr int FIRST_OF_START = 0, FIRST_OF_STRIDE = 6;
 
 // Each holds the frame bits and the first bit of the padding.
 constexpr int MORE_AD = 0x04, LAST_AD = 0x06, MORE_DATA = 0x07, LAST_DATA = 0x05, MORE_TAG = 0x02;
 
-// The frame byte follows the piece's `bytes`, and 08 closes the padding.
-static void add_frame(State &state, PieceFlags bytes, Lane frame) {
-  const ap_uint<3> place = bytes[0] ? 0b001 : bytes[1] ? 0b010 : 0b100;
-  state ^= left_align<200>(ap_uint<24>(byte_mask(place, frame) ^ 0x08));
+// What is done with a piece, byte by byte.
+struct Use {
+  PieceFlags replaced; // cleared from the state first, as for ciphertext
+  PieceFlags counted;  // the frame byte follows these
+  Lane frame;          // 0 if nothing is fed
+};
+
+// One round, after which the piece is fed. Returns the piece plus the keystream.
+// Not inlined, so that every call shares the logic.
+static Piece duplex(State &state, Round round, Piece piece, Use use) {
+#pragma HLS INLINE off
+  state = twisted_round(state, round);
+  const Piece outer = top_bits<16>(state);
+  const ap_uint<3> place = use.counted[0] ? 0b001 : use.counted[1] ? 0b010 : 0b100;
+  const ap_uint<24> framing = byte_mask(place, use.frame) ^ (use.frame != 0 ? 0x08 : 0); // 08 closes the padding
+  state.range(199, 184) = (outer & ~byte_mask(use.replaced)) ^ piece;
+  state ^= left_align<200>(framing);
+  return outer ^ piece;
 }
 
-// Feeds a block's pieces, the first after the rounds from `first_round` on, and returns the block plus the keystream.
-// Its last piece gets `last_frame`. A word of the tag is two pieces whose bytes do not count.
-// Not inlined, so that every call shares the logic.
-static Block wrap(State &state, Round first_round, Block block, ByteFlags bytes, bool is_tag, bool decrypting,
-                  Lane frame, Lane last_frame) {
+// All of a permutation but its last round, which goes with the next piece.
+static void lead_in(State &state, Round first_round) {
 #pragma HLS INLINE off
-  bool more = is_tag || bytes[1], second = false;
-pieces:
-  for (;;) {
-#pragma HLS PIPELINE off
-    permute(state, first_round);
-    const Piece outer = top_bits<16>(state), piece = top_bits<16>(block), output = outer ^ piece;
-    const PieceFlags present = top_bits<2>(bytes);
-
-    // Ciphertext replaces its bytes of the state; plaintext and AD are added.
-    const PieceFlags replaced = !decrypting ? PieceFlags(0b00) : is_tag ? PieceFlags(0b11) : present;
-    state.range(199, 184) = (outer & ~byte_mask(replaced)) ^ piece;
-    add_frame(state, present, more ? frame : last_frame);
-    if (!more)
-      return (second ? Piece(block) : output, output);
-
-    block = (Piece(block), output);
-    bytes <<= 2;
-    first_round = FIRST_OF_STEP;
-    more = false;
-    second = true;
+rounds:
+  for (Round round = first_round; round != LAST_ROUND; round++) {
+#pragma HLS PIPELINE II=1
+    duplex(state, round, 0, {0, 0, 0});
   }
+}
+
+static bool has_second_piece(const PublicBlock &block) { return block.valid_bytes[1]; }
+
+static Piece feed(State &state, const PublicBlock &block, bool second, bool decrypt) {
+  const Piece piece = second ? Piece(block.data) : top_bits<16>(block.data);
+  const PieceFlags bytes = second ? PieceFlags(block.valid_bytes) : top_bits<2>(block.valid_bytes);
+  const bool last = (block.eot || block.eoi) && (second || !has_second_piece(block));
+  const Lane frame = block.is_data() ? (last ? LAST_DATA : MORE_DATA) : (last ? LAST_AD : MORE_AD);
+  return duplex(state, LAST_ROUND, piece, {decrypt && block.is_data() ? bytes : PieceFlags(0), bytes, frame});
 }
 
 // After the end of the input this gives an empty block, which can only stand for the data.
@@ -76,45 +81,46 @@ void cipher_core(CommandStream &command, SecretStream &key, PublicStream &bdi, O
   bool eoi;
   const Nonce nonce = read_nonce(bdi, eoi);
   State state = (State(0x0E) << 192) | (State(secret) << 96) | (State(0x01) << 88) | (State(nonce) << 8) | State(0x81);
-  Round first_round = FIRST_OF_START;
+  lead_in(state, FIRST_OF_START);
 
+  ap_wait(); // keeps the count of rounds out of the handshake
   PublicBlock block = next_block(bdi, eoi);
   if (block.is_data()) {
-    permute(state, first_round);
-    add_frame(state, 0, LAST_AD);
-    first_round = FIRST_OF_STEP;
+    ap_wait(); // the block's type is tested from its register
+    duplex(state, LAST_ROUND, 0, {0, 0, LAST_AD});
   }
 
 blocks:
   for (;;) {
 #pragma HLS PIPELINE off
-#pragma HLS LOOP_FLATTEN
-    const bool last = block.eot || block.eoi;
-    const Lane frame = block.is_data() ? MORE_DATA : MORE_AD, last_frame = block.is_data() ? LAST_DATA : LAST_AD;
-    const bool owes_output = block.is_data() && !block.is_empty();
-    const Block output = wrap(state, first_round, block.data, block.valid_bytes, false,
-                              todo.decrypt && block.is_data(), frame, last ? last_frame : frame);
-    first_round = FIRST_OF_STEP;
-    if (owes_output)
-      write_block(bdo, output);
-    if (block.is_data() && last)
+    const Piece first = feed(state, block, false, todo.decrypt);
+    State following = state;
+    const Piece second = feed(following, block, true, todo.decrypt);
+    if (has_second_piece(block))
+      state = following;
+    if (block.is_data() && !block.is_empty())
+      write_block(bdo, (first, second));
+    if (block.is_data() && (block.eot || block.eoi))
       break;
     block = next_block(bdi, block.eoi);
   }
 
   // A received tag is decrypted. If it is right, that leaves the state as an empty piece would.
-  first_round = FIRST_OF_STRIDE;
+  lead_in(state, FIRST_OF_STRIDE);
+  const Use tag_piece = {todo.decrypt ? 0b11 : 0b00, 0, MORE_TAG};
   bool authentic = true;
 tag_words:
   for (ap_uint<2> i = 0; i < TAG_BLOCKS; i++) {
 #pragma HLS PIPELINE off
     const Block received = todo.decrypt ? read_block(bdi).data : Block(0);
-    const Block output = wrap(state, first_round, received, 0, true, todo.decrypt, MORE_TAG, MORE_TAG);
-    first_round = FIRST_OF_STEP;
+    ap_wait(); // pieces come from the block's register only
+    const Piece first = duplex(state, LAST_ROUND, top_bits<16>(received), tag_piece);
+    const Piece second = duplex(state, LAST_ROUND, received, tag_piece);
+    authentic &= first == 0;
     if (!todo.decrypt)
-      write_block(bdo, output);
+      write_block(bdo, (first, second));
     ap_wait(); // keeps the comparison off the round's path
-    authentic &= output == 0;
+    authentic &= second == 0;
   }
   if (todo.decrypt)
     verdict.write(authentic);

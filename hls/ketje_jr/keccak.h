@@ -55,14 +55,3 @@ from_lanes:
   }
   return state;
 }
-
-// Not inlined, so that every call shares one round of logic. Each iteration is one cycle.
-inline void permute(State &state, Round first_round) {
-#pragma HLS INLINE off
-  Round round = first_round;
-rounds:
-  do {
-#pragma HLS PIPELINE II=1
-    state = twisted_round(state, round);
-  } while (round++ != LAST_ROUND);
-}

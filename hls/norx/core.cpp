@@ -23,6 +23,24 @@ static void add_domain(State &s, ap_uint<4> domain) { s ^= State(domain) << 480;
 
 static void add_key(State &s, const Key &secret) { s ^= State(reverse_bytes(secret)) << BLOCK_BITS; }
 
+// Permutes, and then adds `text` to the rate, from which the bytes `replaced` are cleared first. Returns the text plus
+// the keystream. Not inlined, so that every call shares one round of logic.
+static Block duplex(State &s, Block text = 0, ByteFlags replaced = 0) {
+#pragma HLS INLINE off
+  Block outer;
+rounds:
+  for (ap_uint<3> round = 0; round < ROUNDS; round++) {
+#pragma HLS PIPELINE II=1
+    norx_round(s);
+    // Gating the operands takes fewer LUTs than choosing between two states.
+    const bool last = round == ROUNDS - 1;
+    outer = reverse_bytes(Block(s));
+    const Block rate = (outer & ~byte_mask(last ? replaced : ByteFlags(0))) ^ (last ? text : Block(0));
+    s.range(BLOCK_BITS - 1, 0) = reverse_bytes(rate);
+  }
+  return outer ^ text;
+}
+
 void cipher_core(CommandStream &command, SecretStream &key, PublicStream &bdi, OutputStream &bdo,
                  VerdictStream &verdict) {
 #pragma HLS INTERFACE ap_ctrl_none port=return
@@ -36,7 +54,7 @@ void cipher_core(CommandStream &command, SecretStream &key, PublicStream &bdi, O
   bool eoi;
   const Nonce nonce = read_nonce(bdi, eoi);
   State s = (U, reverse_bytes(ap_uint<256>((nonce, secret))));
-  permute(s);
+  duplex(s);
   add_key(s, secret);
 
 blocks:
@@ -46,14 +64,10 @@ blocks:
     const PublicBlock block = read_block(bdi);
     const Block padded = block.data | byte_mask(block.pad_loc, 0x01) | (Block(block.eot) << 7);
     add_domain(s, block.is_data() ? PAYLOAD : HEADER);
-    permute(s);
-
-    const Block outer = reverse_bytes(Block(s));
-    if (block.is_data() && !block.is_empty())
-      write_block(bdo, outer ^ padded);
     // Ciphertext replaces its bytes of the rate. Plaintext, AD and padding are added.
-    const ByteFlags replaced = todo.decrypt && block.is_data() ? block.valid_bytes : ByteFlags(0);
-    s.range(BLOCK_BITS - 1, 0) = reverse_bytes(Block((outer & ~byte_mask(replaced)) ^ padded));
+    const Block output = duplex(s, padded, todo.decrypt && block.is_data() ? block.valid_bytes : ByteFlags(0));
+    if (block.is_data() && !block.is_empty())
+      write_block(bdo, output);
     eoi = block.eoi;
   }
 
@@ -61,7 +75,7 @@ blocks:
 final_permutations:
   for (ap_uint<2> i = 0; i < 2; i++) {
 #pragma HLS PIPELINE off
-    permute(s);
+    duplex(s);
     add_key(s, secret);
   }
   ap_wait(); // the tag leaves from the state's register, so that comparing it does not lengthen the round

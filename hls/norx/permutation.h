@@ -29,16 +29,10 @@ inline void g(State &s, int i, int slant) {
   s.range(d_low + 31, d_low) = d;
 }
 
-// Not inlined, so that every call shares one round of logic. Each iteration is one cycle.
-inline void permute(State &s) {
-#pragma HLS INLINE off
-rounds:
-  for (ap_uint<3> round = 0; round < ROUNDS; round++) {
-#pragma HLS PIPELINE II=1
-  columns_then_diagonals:
-    for (int i = 0; i < 8; i++) {
+inline void norx_round(State &s) {
+columns_then_diagonals:
+  for (int i = 0; i < 8; i++) {
 #pragma HLS UNROLL
-      g(s, i % 4, i / 4);
-    }
+    g(s, i % 4, i / 4);
   }
 }
