@@ -56,10 +56,10 @@ begin
 
   begin
 
-    value := z and byte_mask(bdi_valid_bytes and (r.absorbing and r.decrypt and is_data(bdi_type)));
-    value := reverse_bytes(value xor (bdi and r.absorbing));
+    value := bdi xor (z and byte_mask(bdi_valid_bytes and (r.decrypt and is_data(bdi_type))));
+    value := reverse_bytes(value) and r.absorbing;
     if r.finalising then
-      value(127 downto 0) := value(127 downto 0) or (in_bits(r.data_length) & in_bits(r.ad_length));
+      value(127 downto 0) := in_bits(r.data_length) & in_bits(r.ad_length);
     end if;
     m <= value;
 
@@ -94,8 +94,8 @@ begin
 
     key_row := reverse_bytes(r.key & r.key);
     s       := updated;
-    s(1)    := s(1) xor (key_row and key_due);
-    s(4)    := s(4) xor (s(0) and input_ends);
+    s(1)    := s(1) xor key_row when key_due else s(1);
+    s(4)    := s(4) xor s(0) when input_ends else s(4);
 
     -- Control
     advance       := '0';
