@@ -8,12 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-import psutil
-
 from cipherbench.flows.cache import Cache
 from cipherbench.flows.execution import CancelledError, execute
 from cipherbench.flows.failures import require_success
 from cipherbench.flows.folders import cache_folder
+from cipherbench.flows.memory import available_memory_mb
 from cipherbench.flows.plan import Outcome, Plan
 
 # Is entered for as long as a plan executes.
@@ -37,7 +36,7 @@ class Runner:
         """`time_limit_s` replaces every plan's own limit."""
         self.jobs = jobs or available_cores()
         self.cache = cache or Cache(cache_folder())
-        self._memory_mb: float = memory_mb or psutil.virtual_memory().available // 2**20
+        self._memory_mb: float = memory_mb or available_memory_mb()
         self._time_limit_s = time_limit_s
         self._watcher = watcher
         self._cancelled = threading.Event()
