@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cipherbench.api_wrappers.csim import CSIM_DRIVER, CSIM_FLAGS, CSIM_LINK_FLAG, check_csim, csim_input
 from cipherbench.api_wrappers.vector_files import VectorSet, describe
 from cipherbench.flows.design import Design
-from cipherbench.flows.failures import StepFailedError, require_success
+from cipherbench.flows.failures import StepFailedError, require_success, was_stopped
 from cipherbench.flows.plan import Command, Plan
 from cipherbench.flows.runner import Runner
 from cipherbench.flows.source_files import SourceFiles, read_files
@@ -37,7 +37,7 @@ def simulate_cpp(design: Design, vector_sets: Sequence[VectorSet], runner: Runne
     )
     outcome = runner.run(plan)
     for n, vectors in enumerate(vector_sets):
-        if outcome.exit_code is None or f"{n}.out" not in outcome.files:
+        if was_stopped(outcome) or f"{n}.out" not in outcome.files:
             break
         if failure := check_csim(outcome.text(f"{n}.out"), vectors, sizes, api):
             raise StepFailedError(plan.step, f"{describe(vectors, failure.message_index)}: {failure.reason}")

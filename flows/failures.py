@@ -6,15 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from cipherbench.flows.plan import Outcome, Plan
+from cipherbench.results_db.records import MACHINE as MACHINE
+from cipherbench.results_db.records import MISSED_TIMING as MISSED_TIMING
 from cipherbench.results_db.records import Status
 
 _ERROR_LINE = re.compile(
     r"\berror\b|\(assertion|\(report (error|failure)|^\S+:\d+:\d+: ?(?!warning|note)\S", re.I
 )
-# The step of a run that works, but not at the period asked for. That is a result, and no fault.
-MISSED_TIMING = "timing"
-# The step of a run whose tool was ended from outside, which says nothing of the design.
-MACHINE = "machine"
 
 
 class StepFailedError(Exception):
@@ -22,6 +20,11 @@ class StepFailedError(Exception):
         super().__init__(message)
         self.step = step
         self.status = status
+
+
+def was_stopped(outcome: Outcome) -> bool:
+    """By the time limit or from outside, so that what the tool wrote may be cut short."""
+    return outcome.exit_code in (None, -signal.SIGKILL)
 
 
 def require_success(plan: Plan, outcome: Outcome, origins: Mapping[str, Path] | None = None) -> Outcome:

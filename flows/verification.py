@@ -18,7 +18,7 @@ from cipherbench.ciphers.catalogue import Core
 from cipherbench.flows import ghdl
 from cipherbench.flows.c_simulation import simulate_cpp
 from cipherbench.flows.design import Design
-from cipherbench.flows.failures import MACHINE, StepFailedError, require_success
+from cipherbench.flows.failures import MACHINE, StepFailedError, require_success, was_stopped
 from cipherbench.flows.hardware import Hardware, StreamTest
 from cipherbench.flows.hls_tools import Generated
 from cipherbench.flows.runner import Runner
@@ -92,7 +92,8 @@ class Testbench:
         data = {name: text.encode() for name, text in vectors.files().items()}
         plan = ghdl.simulation_plan(bench, data, (RESULT_FILE,))
         outcome = self.runner.run(plan)
-        if bench.vendor_files and outcome.exit_code and not outcome.files.get(RESULT_FILE):
+        refused = outcome.exit_code and not was_stopped(outcome) and not outcome.files.get(RESULT_FILE)
+        if bench.vendor_files and refused:
             plan, outcome = simulate_in_xsim(bench, data, RESULT_FILE, self.runner, outcome)
         if not outcome.files.get(RESULT_FILE) or outcome.exit_code is None:
             require_success(plan, outcome, bench.files.origins)

@@ -9,7 +9,7 @@ from statistics import median, median_low
 from typing import TypeVar
 
 from cipherbench.results_db.metrics import Metric, Workload, measure, merit
-from cipherbench.results_db.records import Run
+from cipherbench.results_db.records import MACHINE, MISSED_TIMING, Run
 
 _VERIFICATION_STEP = re.compile("simulat|verif|netlist|compil|hls|cycles", re.IGNORECASE)
 
@@ -37,7 +37,7 @@ def hung(run: Run) -> bool:
 
 def refused(run: Run) -> bool:
     """The target's tools would not take the design, as opposed to being stopped."""
-    return run.status in ("failed", "did_not_fit") and run.failed_step != "machine" and not missed_timing(run)
+    return run.status in ("failed", "did_not_fit") and run.failed_step != MACHINE and not missed_timing(run)
 
 
 def failed_as_netlist(run: Run) -> bool:
@@ -47,7 +47,7 @@ def failed_as_netlist(run: Run) -> bool:
 
 def missed_timing(run: Run) -> bool:
     """A frequency search is meant to try periods that fail."""
-    return run.summary == "best" and run.status == "failed" and run.failed_step == "timing"
+    return run.summary == "best" and run.status == "failed" and run.failed_step == MISSED_TIMING
 
 
 def without_repeats(runs: Iterable[Run]) -> list[Run]:

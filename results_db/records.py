@@ -9,6 +9,11 @@ Method = Literal["rtl", "hls"]
 Status = Literal["passed", "failed", "timed_out", "did_not_fit"]
 Operation = Literal["encrypt", "decrypt", "ad"]
 
+# The `failed_step` of a run that works, but not at the period asked for. That is a result, and no fault.
+MISSED_TIMING = "timing"
+# That of a run whose tool was ended from outside, which says nothing of the design.
+MACHINE = "machine"
+
 
 @dataclass(frozen=True)
 class Cycles:

@@ -131,3 +131,10 @@ def test_a_missing_tool_is_no_failure_of_the_core(workspace):
         result = cipherbench(*command, cwd=workspace, env=env)
         assert result.code == 2
         assert "Run `cipherbench setup`" in result.err
+
+
+def test_a_killed_c_simulation_is_not_blamed_on_the_core(workspace):
+    with (workspace / CPP).open("a") as source:
+        source.write('\nextern "C" int raise(int);\nint killed_at_start = raise(9);\n')
+    (core,) = verify(workspace, "--method", "hls").json
+    assert core["message"].startswith("machine: C simulation was killed")

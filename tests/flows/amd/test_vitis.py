@@ -1,14 +1,17 @@
 """Vitis HLS against a stand-in, which hands out what the built-in compiler made."""
 
 import json
+import signal
 
 import pytest
 
 from cipherbench.ciphers.errors import InputError
 from cipherbench.flows.amd_tools import InstallationError
 from cipherbench.flows.design import select_designs
+from cipherbench.flows.execution import execute
 from cipherbench.flows.failures import StepFailedError
 from cipherbench.flows.hls_tools import find_hls_tool
+from cipherbench.flows.plan import Outcome
 from cipherbench.flows.runner import Runner
 from cipherbench.flows.source_files import SourceFiles
 from cipherbench.flows.toolchain import MissingToolError
@@ -137,3 +140,13 @@ def test_what_ghdl_refuses_is_simulated_in_xsim(amd, vhdl, cli, acorn_vhdl, ghdl
     (verdict,) = json.loads(cli(*command).stdout)
     assert (verdict["passed"], verdict["cycles_per_block"]) == (True, 1)
     assert amd.calls("xsim")
+
+
+def test_a_killed_ghdl_is_not_taken_to_refuse_the_vhdl(amd, vhdl, cli, acorn_vhdl, monkeypatch):
+    def execute_but_kill_ghdl(plan, cancelled):
+        return Outcome(-signal.SIGKILL, "") if "ghdl" in plan.tools else execute(plan, cancelled)
+
+    monkeypatch.setattr("cipherbench.flows.runner.execute", execute_but_kill_ghdl)
+    (vhdl / "cipher_core.vhd").write_text(acorn_vhdl + "\n-- not in the cache\n")
+    result = cli("verify", "acorn", "--method", "hls", "--hls-tool", "vitis:artix7:7", "--format", "json")
+    assert json.loads(result.stdout)[0]["message"].startswith("machine: simulate was killed")
