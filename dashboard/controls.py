@@ -73,7 +73,7 @@ def menus(request: Request) -> dict[str, Menu]:
     size = selection.workload.message_bytes
     sizes = sorted({*MESSAGE_BYTES, *([size] if size else [])})
     usual = {
-        "cipher": Menu(request.cipher or "", {core.cipher: core.name for core in results.cores}),
+        "cipher": Menu(request.cipher or "", results.cipher_names),
         "metric": Menu(selection.metric, {str(metric): name for metric, name in METRIC_NAMES.items()}),
         "operation": Menu(
             selection.workload.operation, {o: name.capitalize() for o, name in OPERATION_NAMES.items()}

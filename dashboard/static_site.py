@@ -73,7 +73,7 @@ def _page_files(page: Page, request: Request, ciphers: list[str]) -> dict[str, s
     view = layout.view_of(page, request)
     content = layout.content(view, request.results.notice, medium)
     if request.cipher:
-        names = {core.cipher: core.name for core in request.results.cores}
+        names = request.results.cipher_names
         links = [medium.link(names[c], page.path, c, "current" * (c == request.cipher)) for c in ciphers]
         content.insert(0, html.Nav(links, className="choices"))
     body = _markup([html.Header(layout.header(page.path, medium), className="top"), html.Main(content)])

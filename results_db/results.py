@@ -90,6 +90,13 @@ class Results:
             cores.values(), key=lambda core: (core.name.casefold(), core.core, core.method != "rtl")
         )
 
+    @cached_property
+    def cipher_names(self) -> dict[str, str]:
+        """By id, in alphabetical order. An imported core's name serves only for a cipher with no other."""
+        own_last = sorted(self.cores, key=lambda core: core.core == core.cipher)
+        names = {core.cipher: core.name for core in own_last}
+        return dict(sorted(names.items(), key=lambda item: item[1].casefold()))
+
     def remembered(self, key: Hashable, work: Callable[[], _Answer]) -> _Answer:
         """For work that passes over every run, which the site would repeat at each click."""
         if len(self._memory) > _REMEMBERED_ANSWERS:

@@ -49,7 +49,7 @@ def _build(request: Request) -> View:
         columns = reports.measured_columns(reports.RUN_COLUMNS, rows)
         blocks.append(Grid(name="runs", title="Every seed and probe", rows=rows, columns=columns))
     return View(
-        title=known.name,
+        title=request.results.cipher_names[known.cipher],
         subtitle=f"{known.variant} on {selection.target}: {selection.workload}",
         blocks=blocks,
     )

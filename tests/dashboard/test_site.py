@@ -14,6 +14,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cipherbench.dashboard import controls
 from cipherbench.dashboard.app import create_app
 from cipherbench.dashboard.feed import Feed
 from cipherbench.dashboard.pages.rankings import spread_out
@@ -64,6 +65,16 @@ def test_imported_figures_carry_their_source(tmp_path):
     assert "Imported: A paper" in (tmp_path / "area.html").read_text()
     assert "A paper" in (tmp_path / "data" / "index--imported.csv").read_text()
     assert "Theirs" not in (tmp_path / "data" / "index--ranking.csv").read_text()
+
+
+@pytest.mark.parametrize("submission", ["A submission", "Zed's submission"])
+def test_a_cipher_keeps_its_name_beside_an_imported_core(submission, tmp_path):
+    results = Results([run(), run(core="theirs", name=submission)])
+    write_site(results, Query(), tmp_path)
+    page = (tmp_path / "cipher-alpha.html").read_text()
+    assert "<h1>Alpha</h1>" in page
+    assert re.search(r'<nav class="choices"><a [^>]+>Alpha</a></nav>', page)
+    assert controls.menus(controls.parse(results, {}))["cipher"].choices == {"alpha": "Alpha"}
 
 
 def test_a_static_copy_replaces_an_earlier_one_and_nothing_else(tmp_path):
