@@ -39,7 +39,7 @@ def verify(
 ) -> list[Row]:
     """A row per core. A core that fails is a row with `passed` false, not an exception."""
     designs = select_designs(ciphers, _names(sets), method, hls_tool, _path(workspace))
-    return [vars(verdict) for verdict in verify_all(designs, Runner(jobs), _path(kat))]
+    return [vars(verdict) for verdict in verify_all(designs, _runner(jobs), _path(kat))]
 
 
 def run(
@@ -57,11 +57,10 @@ def run(
     designs = select_designs(ciphers, _names(sets), method, hls_tool, _path(workspace))
     tasks = tasks_of([Request(designs, find_target(target), seeds)])
     check_ready(tasks)
+    runner = _runner(jobs)
     with Store(_path(db)) as store:
         return [
-            run_row(each)
-            for finished in run_tasks(Bench(Runner(jobs), store), tasks)
-            for each in finished.runs
+            run_row(each) for finished in run_tasks(Bench(runner, store), tasks) for each in finished.runs
         ]
 
 
@@ -101,6 +100,12 @@ def correlate(
     return correlation.correlate(
         correlation.select_for_correlation(_results(db, reference, workspace), query)
     )
+
+
+def _runner(jobs: int | None) -> Runner:
+    if jobs is not None and jobs < 0:
+        raise InputError(f"jobs must be at least 1, not {jobs}; leave it out for one per core")
+    return Runner(jobs)
 
 
 def _query(

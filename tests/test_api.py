@@ -24,6 +24,7 @@ def test_the_functions_return_what_the_commands_print(tmp_path):
         (lambda: cipherbench.verify("acron"), cipherbench.InputError, "did you mean 'acorn'"),
         (lambda: cipherbench.run("acorn", method="vhdl"), cipherbench.InputError, "unknown method"),
         (lambda: cipherbench.run("acorn", seeds=0), cipherbench.InputError, "at least 1"),
+        (lambda: cipherbench.verify("acorn", jobs=-1), cipherbench.InputError, "jobs must be at least 1"),
         (lambda: cipherbench.rank(metric="thruput"), cipherbench.InputError, "did you mean 'throughput'"),
         (lambda: cipherbench.rank(db="nowhere.sqlite"), cipherbench.ResultsError, "nowhere.sqlite"),
     ],
