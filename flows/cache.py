@@ -1,11 +1,11 @@
 """Outcomes by the digest of their plans. A damaged entry is a miss."""
 
-import tempfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from cipherbench.flows.files import draft_of
 from cipherbench.flows.plan import Outcome, Plan
 
 
@@ -37,11 +37,11 @@ class Cache:
         log_path.parent.mkdir(parents=True, exist_ok=True)
         log_path.write_text(outcome.log, encoding="utf-8")
         if outcome.exit_code == 0:
-            with tempfile.TemporaryDirectory(dir=log_path.parent) as scratch:
-                partial = Path(scratch, "entry")
-                with ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                    archive.comment = str(outcome.cpu_seconds).encode()
-                    for name, content in outcome.files.items():
-                        archive.writestr(name, content)
-                partial.replace(self.path(plan, ".zip"))
+            with (
+                draft_of(self.path(plan, ".zip")) as draft,
+                ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+            ):
+                archive.comment = str(outcome.cpu_seconds).encode()
+                for name, content in outcome.files.items():
+                    archive.writestr(name, content)
         return replace(outcome, log_path=log_path)

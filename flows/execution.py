@@ -12,6 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
+from cipherbench.flows.files import write_files
 from cipherbench.flows.plan import Outcome, Plan
 from cipherbench.flows.toolchain import MissingToolError, find_tool
 
@@ -34,7 +35,7 @@ def execute(plan: Plan, cancelled: threading.Event | None = None) -> Outcome:
     cpu_seconds = 0.0
     with tempfile.TemporaryDirectory(prefix="cipherbench-") as folder_name, tempfile.TemporaryFile() as log:
         folder = Path(folder_name)
-        lay_out(plan, folder)
+        write_files(plan.files, folder)
         for command in plan.commands:
             program = (command.tool,) if command.tool.startswith("./") else find_tool(command.tool).command
             with ExitStack() as stack:
@@ -55,12 +56,6 @@ def execute(plan: Plan, cancelled: threading.Event | None = None) -> Outcome:
                 errno.ENOSPC, "the disk is full; make room and run the command again", str(folder.parent)
             )
         return Outcome(exit_code, log_text, files, cpu_seconds)
-
-
-def lay_out(plan: Plan, folder: Path) -> None:
-    for name, content in plan.files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
 
 
 def _run(

@@ -3,7 +3,6 @@
 import platform
 import posixpath
 import re
-import tempfile
 import threading
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
@@ -11,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from cipherbench.ciphers.errors import InputError
 from cipherbench.flows.c_model.headers import MACROS, harness_headers
 from cipherbench.flows.failures import StepFailedError
+from cipherbench.flows.files import draft_of
 from cipherbench.flows.plan import Command, Plan
 from cipherbench.flows.runner import Runner
 from cipherbench.flows.source_files import read_source
@@ -91,18 +91,13 @@ def _build(code: Mapping[str, bytes], folder: str, origins: Mapping[str, Path], 
             link = with_library
     program = runner.cache.path(link, ".model")
     if not program.exists():
-        _install(runner.require(link).files["model"], program)
+        content = runner.require(link).files["model"]
+        with draft_of(program) as draft:
+            draft.write_bytes(content)
+            draft.chmod(0o755)
     return program
 
 
 def _compile(source: str, *flags: str) -> Command:
     tool, language = ("clang++", _CPP_FLAGS) if source.endswith(CPP_SUFFIXES) else ("clang", _C_FLAGS)
     return Command(tool, (*language, *flags, "-c", source, "-o", f"{source.replace('/', '-')}.o"))
-
-
-def _install(content: bytes, program: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=program.parent) as scratch:
-        partial = Path(scratch, program.name)
-        partial.write_bytes(content)
-        partial.chmod(0o755)
-        partial.replace(program)

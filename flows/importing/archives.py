@@ -1,13 +1,12 @@
 """Open a folder, or a zip that stays within its own folder and a stated size."""
 
 import tempfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath, PureWindowsPath
-from zipfile import BadZipFile, ZipFile
+from pathlib import Path
 
 from cipherbench.ciphers.errors import InputError
+from cipherbench.flows.files import UNPACKING_ERRORS, checked_zip
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_FILES = 20_000
@@ -42,18 +41,12 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def _unpack(path: Path, folder: Path) -> None:
-    try:
-        with ZipFile(path) as archive:
-            members = archive.infolist()
-            if len(members) > MAX_FILES or sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-                limit = f"{MAX_FILES:,} files or {MAX_UNPACKED_BYTES // 10**6} MB"
-                raise InputError(f"{path} unpacks to more than the limit of {limit}")
-            for member in members:
-                member.filename = member.filename.replace("\\", "/")
-                name = member.filename
-                if name.startswith("/") or PureWindowsPath(name).drive or ".." in PurePosixPath(name).parts:
-                    raise InputError(f"{path} holds a path outside itself: {name}")
-            folder.mkdir()
+    with checked_zip(path, MAX_FILES, MAX_UNPACKED_BYTES) as archive:
+        members = archive.infolist()
+        for member in members:
+            member.filename = member.filename.replace("\\", "/")
+        folder.mkdir()
+        try:
             archive.extractall(folder, members)
-    except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
-        raise InputError(f"{path} is neither a folder nor a readable zip file ({error})") from None
+        except UNPACKING_ERRORS as error:
+            raise InputError(f"{path} cannot be unpacked: {error}") from None

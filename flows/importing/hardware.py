@@ -19,6 +19,7 @@ from cipherbench.ciphers.errors import InputError
 from cipherbench.ciphers.manifest import CoreManifest, Manifest, Sizes
 from cipherbench.flows.design import Design
 from cipherbench.flows.failures import StepFailedError
+from cipherbench.flows.files import write_files
 from cipherbench.flows.importing.core_settings import CoreSettings, Generics, settings_of
 from cipherbench.flows.importing.official_package import official_package
 from cipherbench.flows.importing.submission import CORE, PACKAGE_UNITS, Submission, read_submission
@@ -120,9 +121,7 @@ def _stage(
     _copy([path for path in submission.root.iterdir() if path.stem.upper() == "LICENSE"], folder)
     _copy([path for path in kat.iterdir() if path.name.lower() in vectors.files()], folder / KAT_FOLDER)
     if options.package:
-        (folder / PACKAGE_FOLDER).mkdir()
-        for file_name, text in official_package(options.package).items():
-            (folder / PACKAGE_FOLDER / file_name).write_bytes(text)
+        write_files(official_package(options.package), folder / PACKAGE_FOLDER)
     title = submission.root.name if name == id_from(submission.root.name) else name
     cipher = _known_cipher(catalogue, options.cipher, settings.sizes, vectors)
     if not cipher:

@@ -12,6 +12,7 @@ from cipherbench.ciphers.kat import Record, read_kat
 from cipherbench.flows.c_model import REFERENCE_FOLDER
 from cipherbench.flows.c_model.building import build
 from cipherbench.flows.c_model.model import CModel
+from cipherbench.flows.files import write_files
 from cipherbench.flows.importing.c_checks import bytes_used, check_answers, expansions
 from cipherbench.flows.importing.c_sources import kat_files, read_implementation
 from cipherbench.flows.importing.first_manifest import DEFAULT_BITS, first_manifest
@@ -51,9 +52,7 @@ def import_code(top: Path, files: Sequence[Path], options: CodeOptions, catalogu
     inner = code.folder.relative_to(code.root).as_posix()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "ciphers", name)
-        for path, text in code.files.items():
-            (folder / REFERENCE_FOLDER / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / REFERENCE_FOLDER / path).write_bytes(text)
+        write_files(code.files, folder / REFERENCE_FOLDER)
         model = CModel(build(folder / REFERENCE_FOLDER, inner, code.root), str(code.folder))
         notes = [] if code.folder == top else [f"It is the code in {code.folder.relative_to(top)}."]
         bits, expands = _sizes(model, options.bits, next((each[0] for each in kats.values()), None), notes)

@@ -8,6 +8,7 @@ from jinja2 import StrictUndefined, Template
 
 from cipherbench.ciphers.catalogue import METHODS, Catalogue, Method
 from cipherbench.ciphers.errors import InputError
+from cipherbench.flows.files import write_files
 from cipherbench.flows.importing.first_manifest import DEFAULT_BITS, first_manifest
 from cipherbench.flows.importing.workspace import check_free, publish
 
@@ -51,7 +52,5 @@ def _core_files(name: str, method: Method) -> dict[str, bytes]:
 
 def _add(files: Mapping[str, bytes], catalogue: Catalogue) -> list[Path]:
     with tempfile.TemporaryDirectory() as scratch:
-        for name, content in files.items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(content)
+        write_files(files, Path(scratch))
         return publish(Path(scratch), catalogue.workspace)

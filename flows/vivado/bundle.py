@@ -1,7 +1,6 @@
 """A zip of runs for a machine that has only Vivado."""
 
 import re
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,6 +13,7 @@ from cipherbench.flows.amd_tools import SCRIPT, STATUS, VIVADO_BATCH
 from cipherbench.flows.bench import Job
 from cipherbench.flows.design import Design
 from cipherbench.flows.failures import StepFailedError
+from cipherbench.flows.files import draft_of
 from cipherbench.flows.plan import Plan
 from cipherbench.flows.rendering import render
 from cipherbench.flows.runner import Runner
@@ -53,21 +53,16 @@ def write_bundle(jobs: Sequence[Job], path: Path, runner: Runner) -> None:
     verified = dict(
         zip(designs, run_all(lambda design: _verify(design, runner), designs, runner), strict=True)
     )
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        partial = Path(scratch, "bundle")
-        with ZipFile(partial, "w", ZIP_DEFLATED) as archive:
-            index = Index(format=1, runs=[entry for entry, _ in entries.values()])
-            archive.writestr(INDEX, index.model_dump_json(indent=2))
-            archive.writestr(
-                "run_all.tcl",
-                render(
-                    "vivado/run_all.tcl.j2", folders=entries, status=STATUS, script=SCRIPT, batch=VIVADO_BATCH
-                ),
-            )
-            for entry, job in entries.values():
-                for name, content in plan_for(job, verified[job.design]).files.items():
-                    archive.writestr(f"{entry.folder}/{name}", content)
-        partial.replace(path)
+    index = Index(format=1, runs=[entry for entry, _ in entries.values()])
+    script = render(
+        "vivado/run_all.tcl.j2", folders=entries, status=STATUS, script=SCRIPT, batch=VIVADO_BATCH
+    )
+    with draft_of(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(INDEX, index.model_dump_json(indent=2))
+        archive.writestr("run_all.tcl", script)
+        for entry, job in entries.values():
+            for name, content in plan_for(job, verified[job.design]).files.items():
+                archive.writestr(f"{entry.folder}/{name}", content)
 
 
 def plan_for(job: Job, verified: Verified) -> Plan:

@@ -1,13 +1,13 @@
 """The files of a bundle that came back, as a folder or a zip. Nothing is unpacked."""
 
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from cipherbench.ciphers.errors import InputError
+from cipherbench.flows.files import UNPACKING_ERRORS, checked_zip
 from cipherbench.flows.reports import MAX_REPORT_BYTES
 from cipherbench.flows.vivado.bundle import INDEX
 
@@ -26,7 +26,7 @@ class ReturnedFiles:
         try:
             with path.open("rb") as file:
                 content = file.read(MAX_REPORT_BYTES + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except UNPACKING_ERRORS as error:
             raise InputError(f"{path} cannot be unpacked: {error}") from None
         if len(content) > MAX_REPORT_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_REPORT_BYTES:,} bytes")
@@ -40,21 +40,7 @@ def open_returned(path: Path) -> Iterator[ReturnedFiles]:
         return
     if path.stat().st_size > MAX_ZIP_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_ZIP_BYTES:,} bytes")
-    try:
-        archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise InputError(f"{path} is neither a folder nor a whole zip file") from None
-    with archive:
-        members = archive.infolist()
-        if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_ZIP_BYTES:
-            raise InputError(
-                f"{path} is past the limit of {MAX_MEMBERS:,} files and {MAX_ZIP_BYTES:,} bytes unpacked"
-            )
-        for member in members:
-            # Windows' rules know both separators, and drives.
-            name = PureWindowsPath(member.filename)
-            if name.anchor or ".." in name.parts:
-                raise InputError(f"{path} holds {member.filename!r}, which lies outside the bundle")
+    with checked_zip(path, MAX_MEMBERS, MAX_ZIP_BYTES) as archive:
         yield _at_index(zipfile.Path(archive), path)
 
 

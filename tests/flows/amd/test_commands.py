@@ -178,7 +178,7 @@ def test_ingest_stores_nothing_of_a_bundle_that_was_changed(amd, cli, unpacked):
 def test_a_zip_with_an_outside_path_is_refused(cli, name):
     with zipfile.ZipFile("bad.zip", "w") as archive:
         archive.writestr(name, "")
-    with pytest.raises(InputError, match="outside the bundle"):
+    with pytest.raises(InputError, match="a path outside itself"):
         cli("ingest", "bad.zip")
 
 

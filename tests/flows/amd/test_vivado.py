@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from cipherbench.ciphers.errors import InputError
 from cipherbench.flows import ghdl, yosys
 from cipherbench.flows.amd_tools import InstallationError
-from cipherbench.flows.execution import lay_out
 from cipherbench.flows.failures import StepFailedError
+from cipherbench.flows.files import write_files
 from cipherbench.flows.runner import Runner
 from cipherbench.flows.source_files import SourceFiles
 from cipherbench.flows.target import MissedTimingError, Setting
@@ -207,7 +207,7 @@ def test_the_harness_adds_one_flip_flop_to_each_port_bit(runner):
 )
 def test_the_stream_bench_finds_faults(runner, tmp_path, old, new, verdict):
     design = hardware(VHDL.replace(old, new))
-    lay_out(implementation_plan(design, STREAMS, "part", AT_5_NS, {}), tmp_path)
+    write_files(implementation_plan(design, STREAMS, "part", AT_5_NS, {}).files, tmp_path)
     verilog = runner.require(ghdl.verilog_plan(design)).text(ghdl.VERILOG)
     (tmp_path / "netlist.v").write_text(verilog.replace("module accumulator", "module netlist"))
     for command in (["iverilog", "-g2001", "-o", "bench", "stream_bench.v", "netlist.v"], ["vvp", "bench"]):
