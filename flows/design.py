@@ -66,10 +66,24 @@ def select_designs(
     hls_tool: str = DEFAULT_HLS_TOOL,
     workspace: Path | None = None,
 ) -> list[Design]:
-    find_hls_tool(hls_tool)
-    if method not in (None, *METHODS):
-        raise unknown_name("method", str(method), METHODS)
-    cores = Catalogue(workspace).cores(names, sets, [method] if method else METHODS)
+    methods = METHODS if method is None else [method]
+    return designs_in(Catalogue(workspace), names, sets, methods, [hls_tool])
+
+
+def designs_in(
+    catalogue: Catalogue,
+    names: Sequence[str],
+    sets: Sequence[str],
+    methods: Sequence[str],
+    hls_tools: Sequence[str],
+) -> list[Design]:
+    """An HLS core makes a design with each of the tools."""
+    for method in methods:
+        if method not in METHODS:
+            raise unknown_name("method", str(method), METHODS)
+    for tool in hls_tools:
+        find_hls_tool(tool)
+    cores = catalogue.cores(names, sets, [method for method in METHODS if method in methods])
     if not cores:
         raise InputError("the selected ciphers have no such core")
-    return [Design(core, hls_tool if core.method == "hls" else None) for core in cores]
+    return [Design(core, tool) for core in cores for tool in (hls_tools if core.method == "hls" else [None])]

@@ -1,6 +1,5 @@
 """Supply GHDL 5 without root, by unpacking Debian 13's packages into the user's cache."""
 
-import shlex
 import shutil
 import subprocess
 import tempfile
@@ -76,5 +75,5 @@ def _mirror() -> str:
 def _run(command: list[str], folder: Path | None = None) -> str:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        raise InputError(f"`{shlex.join(command[:1])}` failed: {done.stderr.strip()}\n{HOW_TO_INSTALL}")
+        raise InputError(f"`{command[0]}` failed: {done.stderr.strip()}\n{HOW_TO_INSTALL}")
     return done.stdout

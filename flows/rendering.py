@@ -13,7 +13,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 @cache
-def environment() -> Environment:
+def _environment() -> Environment:
     scripts = Environment(
         loader=FileSystemLoader(TEMPLATES),
         undefined=StrictUndefined,
@@ -26,7 +26,7 @@ def environment() -> Environment:
 
 
 def render(template: str, **values: object) -> bytes:
-    return environment().get_template(template).render(values).encode()
+    return _environment().get_template(template).render(values).encode()
 
 
 @cache

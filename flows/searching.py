@@ -25,8 +25,12 @@ def needs_search(target: Target) -> bool:
     return _sample_setting(target).period_ns is not None
 
 
+def takes_seeds(target: Target) -> bool:
+    return _sample_setting(target).seed is not None
+
+
 def can_search(target: Target) -> bool:
-    return needs_search(target) or _sample_setting(target).seed is not None
+    return needs_search(target) or takes_seeds(target)
 
 
 def search(

@@ -8,7 +8,7 @@ from cipherbench.flows.execution import execute
 from cipherbench.flows.ghdl_finder import supplied_ghdl
 from cipherbench.flows.ghdl_install import install_ghdl
 from cipherbench.flows.plan import Command, Plan
-from cipherbench.flows.toolchain import FINDERS, MissingToolError, find_tool
+from cipherbench.flows.toolchain import MissingToolError, find_tool
 
 # nextpnr compiles itself at its first start, and Clang builds its C library at its first link.
 _FIRST_STARTS = {
@@ -42,7 +42,7 @@ def set_up(say: Callable[[str], None]) -> None:
 
 
 def examine() -> list[Finding]:
-    return [_examine(name) for name in (*_FIRST_STARTS, *_OPTIONAL) if name in FINDERS]
+    return [_examine(name) for name in (*_FIRST_STARTS, *_OPTIONAL)]
 
 
 def _examine(name: str) -> Finding:

@@ -9,9 +9,9 @@ from cipherbench.ciphers.catalogue import METHODS, Catalogue
 from cipherbench.ciphers.errors import InputError, unknown_name
 from cipherbench.ciphers.manifest import Section
 from cipherbench.ciphers.toml_files import read_toml
-from cipherbench.flows.design import Design
+from cipherbench.flows.design import designs_in
 from cipherbench.flows.frequency_search import DEFAULT_GOAL, GOALS
-from cipherbench.flows.hls_tools import DEFAULT_HLS_TOOL, find_hls_tool
+from cipherbench.flows.hls_tools import DEFAULT_HLS_TOOL
 from cipherbench.flows.searching import can_search, needs_search
 from cipherbench.flows.targets import find_target
 from cipherbench.flows.tasks import Request, Task, tasks_of
@@ -52,7 +52,7 @@ def read_sweep(path: Path, workspace: Path | None = None) -> list[Task]:
 
 
 def _requests(sweep: SweepFile, catalogue: Catalogue) -> list[Request]:
-    designs = _designs(sweep, catalogue)
+    designs = designs_in(catalogue, sweep.ciphers, sweep.sets, sweep.methods, sweep.hls_tools)
     targets = list({target.name: target for target in map(find_target, sweep.targets)}.values())
     known = {choice.casefold(): choice for target in targets for choice in ("all", *target.option_choices)}
     for strategy in sweep.strategies:
@@ -76,20 +76,4 @@ def _requests(sweep: SweepFile, catalogue: Catalogue) -> list[Request]:
             period_ns=sweep.period_ns if needs_search(target) else None,
         )
         for target in targets
-    ]
-
-
-def _designs(sweep: SweepFile, catalogue: Catalogue) -> list[Design]:
-    for name in sweep.methods:
-        if name not in METHODS:
-            raise unknown_name("method", name, METHODS)
-    for name in sweep.hls_tools:
-        find_hls_tool(name)
-    cores = catalogue.cores(
-        sweep.ciphers, sweep.sets, [method for method in METHODS if method in sweep.methods]
-    )
-    if not cores:
-        raise InputError("the selected ciphers have no such core")
-    return [
-        Design(core, tool) for core in cores for tool in (sweep.hls_tools if core.method == "hls" else [None])
     ]

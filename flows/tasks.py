@@ -8,7 +8,7 @@ from cipherbench.ciphers.errors import InputError
 from cipherbench.flows.bench import Bench, Job, chosen_options, jobs_for
 from cipherbench.flows.design import Design
 from cipherbench.flows.frequency_search import DEFAULT_BUDGET, DEFAULT_GOAL, Goal
-from cipherbench.flows.searching import needs_search, search
+from cipherbench.flows.searching import needs_search, search, takes_seeds
 from cipherbench.flows.target import Target
 from cipherbench.flows.threads import run_all
 from cipherbench.results_db.records import Run
@@ -54,9 +54,8 @@ class Request:
     def most_runs(self) -> int:
         if self.searches:
             return len(self.designs) * (self.budget or DEFAULT_BUDGET)
-        seeded = self.target.settings(self.target.option_choices[0], 1)[0].seed is not None
         options = len(chosen_options(self.target, self.options)) or 1
-        return len(self.designs) * options * (self.seeds if seeded else 1)
+        return len(self.designs) * options * (self.seeds if takes_seeds(self.target) else 1)
 
     def tasks(self) -> Sequence[Task]:
         if not self.searches:

@@ -6,7 +6,7 @@ from typing import Any
 
 from cipherbench.results_db import tables
 from cipherbench.results_db.correlation import BAND, RATIO_KEYS
-from cipherbench.results_db.metrics import METRIC_NAMES, METRIC_UNITS, Metric
+from cipherbench.results_db.metrics import METRIC_NAMES, METRIC_UNITS, Metric, quotient
 from cipherbench.results_db.ranking import ranking_rows
 from cipherbench.results_db.records import Published, Run
 from cipherbench.results_db.results import Results
@@ -198,7 +198,7 @@ def run_rows(results: Results, runs: Sequence[Run]) -> list[dict[str, Any]]:
 def published_rows(figures: Sequence[Published]) -> list[dict[str, Any]]:
     rows = []
     for figure in figures:
-        per_area = figure.throughput_mbps and figure.luts and figure.throughput_mbps / figure.luts
+        per_area = quotient(figure.throughput_mbps, figure.luts)
         rows.append({"imported": True, **asdict(figure), "throughput_per_area": per_area})
     return rows
 
