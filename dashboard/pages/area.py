@@ -8,6 +8,7 @@ from cipherbench.dashboard.blocks import Block, Chart, Figure, Grid, Page, Reque
 from cipherbench.dashboard.controls import ANALYSIS
 from cipherbench.results_db import reports
 from cipherbench.results_db.designs import grouped
+from cipherbench.results_db.metrics import Workload
 from cipherbench.results_db.ranking import BASELINE, METHODS, pareto_front, ranking_rows
 from cipherbench.results_db.selection import Selection
 from cipherbench.results_db.tables import Column, Row
@@ -38,9 +39,11 @@ def _build(request: Request) -> View:
         if row["throughput_per_area"]
     ]
     rows.sort(key=lambda row: row["luts"])
+    # Papers quote long messages, so their figures would mislead beside any other workload.
+    published = request.results.published if selection.workload == Workload() else ()
     imported = [
         row
-        for row in reports.published_rows(request.results.published)
+        for row in reports.published_rows(published)
         if row["throughput_per_area"] and (row["target"] or "").casefold() == selection.target.casefold()
     ]
     blocks: list[Block] = []

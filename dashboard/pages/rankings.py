@@ -119,7 +119,7 @@ def _slope_chart(selection: Selection, rows: Sequence[Row]) -> Figure:
     heights = spread_out([(end - low) / (high - low) * pixels for end in ends], _LABEL_PIXELS, pixels)
     traces, labels, key = [], [], {}
     for row, end, height in zip(rows, ends, heights, strict=True):
-        movement, colour = _movement(row)
+        movement, colour = _movement(row, rows)
         spec, unit = reports.VALUE_SPECS[selection.metric], METRIC_UNITS[selection.metric]
         points = [
             (x, row[m], f"{row['name']}, {m.upper()}: {cell(row[m], spec)} {unit}")
@@ -160,16 +160,15 @@ def _slope_chart(selection: Selection, rows: Sequence[Row]) -> Figure:
     )
 
 
-def _movement(row: Row) -> tuple[str, str]:
-    if row["rtl_rank"] is None or row["hls_rank"] is None:
+def _movement(row: Row, rows: Sequence[Row]) -> tuple[str, str]:
+    """Among the pairs only: a core with one method shifts the places below it, but moves nothing."""
+    pairs = [other for other in rows if other["rtl_rank"] and other["hls_rank"]]
+    if row not in pairs:
         return "One method", plotting.PURPLE
-    if row["rtl_rank"] == row["hls_rank"]:
-        return "Same place", plotting.GREY
-    return (
-        ("Up in HLS", plotting.BLUE)
-        if row["hls_rank"] < row["rtl_rank"]
-        else ("Down in HLS", plotting.VERMILION)
-    )
+    rtl, hls = (sum(other[key] < row[key] for other in pairs) for key in ("rtl_rank", "hls_rank"))
+    if rtl == hls:
+        return "Same order", plotting.GREY
+    return ("Up in HLS", plotting.BLUE) if hls < rtl else ("Down in HLS", plotting.VERMILION)
 
 
 def spread_out(wanted: Sequence[float], gap: float, limit: float) -> list[float]:

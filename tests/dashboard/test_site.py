@@ -21,6 +21,7 @@ from cipherbench.dashboard.pages.rankings import spread_out
 from cipherbench.dashboard.server import listen
 from cipherbench.dashboard.static_site import write_site
 from cipherbench.results_db.errors import ResultsError
+from cipherbench.results_db.metrics import Workload
 from cipherbench.results_db.query import Query
 from cipherbench.results_db.records import Published
 from cipherbench.results_db.results import Results
@@ -65,6 +66,21 @@ def test_imported_figures_carry_their_source(tmp_path):
     assert "Imported: A paper" in (tmp_path / "area.html").read_text()
     assert "A paper" in (tmp_path / "data" / "index--imported.csv").read_text()
     assert "Theirs" not in (tmp_path / "data" / "index--ranking.csv").read_text()
+
+
+@pytest.mark.parametrize("workload", [Workload("encrypt", 16), Workload("ad")])
+def test_imported_figures_are_not_drawn_among_other_workloads(workload, tmp_path):
+    write_site(Results([run()], published=[PAPER]), Query(workload=workload), tmp_path)
+    assert "Imported: A paper" not in (tmp_path / "area.html").read_text()
+
+
+@pytest.mark.parametrize(("beta_hls_mhz", "moved"), [(50, False), (150, True)])
+def test_a_core_with_one_method_moves_no_pair(beta_hls_mhz, moved, tmp_path):
+    alpha = [run(), run(method="hls")]
+    beta = [run("beta", fmax_mhz=50), run("beta", "hls", fmax_mhz=beta_hls_mhz)]
+    write_site(Results([*alpha, *beta, run("lone", fmax_mhz=300)]), Query(), tmp_path)
+    page = (tmp_path / "index.html").read_text()
+    assert ("Up in HLS" in page, "Down in HLS" in page, "Same order" in page) == (moved, moved, not moved)
 
 
 @pytest.mark.parametrize("submission", ["A submission", "Zed's submission"])
