@@ -19,7 +19,7 @@ _DIRECTIONS = (False, True)  # values of `decrypt`
 
 
 def functional_messages(model: Model, sizes: Sizes, api: Api) -> list[Message]:
-    """Short messages at every boundary, simplest first, then split segments and forgeries."""
+    """Short messages at every boundary, then split segments and forgeries."""
     maker = MessageMaker(model, sizes, api, "functional")
     ad_block, block = ad_block_bytes(sizes, api), sizes.block // 8
     cases: list[tuple[int, int, bool]] = []

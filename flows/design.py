@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from cipherbench.api_wrappers.hls_adapter import render_adapter
+from cipherbench.api_wrappers.hls_streams import TOP
 from cipherbench.api_wrappers.testbench import aead_generics
 from cipherbench.ciphers.catalogue import METHODS, Catalogue, Core, Method
 from cipherbench.ciphers.errors import InputError, unknown_name
@@ -15,7 +16,7 @@ from cipherbench.flows.hardware import Hardware
 from cipherbench.flows.hls_tools import DEFAULT_HLS_TOOL, Generated, find_hls_tool
 from cipherbench.flows.runner import Runner
 from cipherbench.flows.source_files import SourceFiles, with_vhdl_dependencies
-from cipherbench.flows.sources import CORE_ENTITY, CPP_SOURCE, CPP_TOP, core_files, source_hash, wrapper_files
+from cipherbench.flows.sources import CORE_ENTITY, CPP_SOURCE, core_files, source_hash, wrapper_files
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Design:
         core, vhdl, generated = self.core, self.files, None
         if self.hls_tool:
             generated = find_hls_tool(self.hls_tool).compile(
-                self.files, self.cpp_source, CPP_TOP, core.label, runner
+                self.files, self.cpp_source, TOP, core.label, runner
             )
             try:
                 adapter = render_adapter(generated.top_vhdl, core.sizes, core.api)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cipherbench.api_wrappers import cycle_counts, suites
 from cipherbench.api_wrappers.cipher_config import config_header, config_package
+from cipherbench.api_wrappers.hls_streams import TOP
 from cipherbench.api_wrappers.testbench import TESTBENCH_SOURCES, wrapper_sources
 from cipherbench.ciphers.catalogue import KAT_FOLDER, PACKAGE_FOLDER, Catalogue, Core
 from cipherbench.ciphers.errors import InputError
@@ -27,7 +28,6 @@ from cipherbench.results_db.records import KnownCore, Sources
 
 CORE_ENTITY = "CipherCore"
 CPP_SOURCE = "core.cpp"
-CPP_TOP = "cipher_core"
 ADAPTER_TEMPLATE = package_folder("cipherbench.api_wrappers") / "templates/hls_adapter.vhd.j2"
 
 
@@ -47,7 +47,7 @@ def core_files(core: Core) -> SourceFiles:
     manifest = core.cipher.manifest
     if core.method == "hls":
         if not (core.folder / CPP_SOURCE).is_file():
-            raise InputError(f"{core.folder / CPP_SOURCE} is missing; it holds the function {CPP_TOP}")
+            raise InputError(f"{core.folder / CPP_SOURCE} is missing; it holds the function {TOP}")
         config = SourceFiles({"cipher_config.h": config_header(manifest).encode()})
         return with_cpp_includes(core.folder / CPP_SOURCE, core.search_path) | config
     if not vhdl_in(core.folder):
