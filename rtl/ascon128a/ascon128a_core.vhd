@@ -68,7 +68,8 @@ begin
     data_block  := r.absorbing and is_data(bdi_type);
     final_block := data_block and bdi_eot;
     owes_output := data_block and not is_empty(bdi_valid_bytes);
-    advance     := not r.absorbing or (bdi_valid and (bdo_ready or not owes_output));
+    -- The wrapper offers a data block only when its output has room, so bdo_ready stays off the state's enable.
+    advance := not r.absorbing or bdi_valid;
 
     -- Datapath. The handshakes stay out of it, and only decide, through `advance`, whether its result is stored.
     x    := permuted;
