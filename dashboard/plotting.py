@@ -81,7 +81,7 @@ def point_label(x: float, y: float, name: str, *, bold: bool = False) -> dict[st
         "text": short(name),
         "font": {"size": 11, "weight": 700 if bold else 400},
         "ax": 0,
-        "ay": -16,
+        "ay": -14,  # nearer than any place that the browser picks
         "borderpad": 0,
         "bgcolor": "rgba(255, 255, 255, 0.75)",
         "arrowhead": 0,
@@ -97,7 +97,7 @@ def figure(traces: Sequence[Trace], height: int, **layout: Any) -> Figure:
         "font": {"family": FONT, "size": 12, "color": INK},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
-        "margin": {"l": 74, "r": 12, "t": 30, "b": 48},
+        "margin": {"l": 86, "r": 12, "t": 30, "b": 48},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
         "hovermode": "closest",
         "dragmode": False,  # a finger on a chart scrolls the page; the toolbar turns zooming on

@@ -91,6 +91,7 @@ def correlate(selection: Selection) -> dict[str, Any]:
         },
         "swaps": _swaps(found),
         "ahead_of_aes_gcm": _ahead_of_baseline(selection),
+        "tied_with_aes_gcm": _tied_with_baseline(found),
         "notes": [*selection.notes, *_pairing_notes(selection, found), *caveats],
     }
 
@@ -156,6 +157,10 @@ def _coefficients(ratios: Sequence[dict[str, Any]]) -> tuple[dict[str, Any], lis
 
     rho, tau = spearman(rtl, hls), kendall(rtl, hls)
     values = dict(zip(none, [rho.value, tau.value, list(rho.interval), list(tau.interval)], strict=True))
+    if rho.interval[0] == rho.interval[1]:
+        return values, [
+            "Every resample of the ciphers agrees, so the intervals show none of the uncertainty."
+        ]
     few = len(ratios) < FEWEST_PAIRS_FOR_A_SOUND_INTERVAL
     return values, [f"With only {len(ratios)} pairs, the intervals understate the uncertainty."] * few
 
@@ -183,6 +188,12 @@ def _ahead_of_baseline(selection: Selection) -> dict[str, list[str] | None]:
         ahead[method] = [c for c in merits if merits[c] > merits[BASELINE]] if BASELINE in merits else None
     rtl, hls = ahead["rtl"], ahead["hls"]
     return ahead | {"both": None if rtl is None or hls is None else [c for c in rtl if c in hls]}
+
+
+def _tied_with_baseline(found: Sequence[Pair]) -> list[str]:
+    return [
+        pair.rtl.design.run.cipher for pair in found if BASELINE in (*pair.rtl.tied_with, *pair.hls.tied_with)
+    ]
 
 
 def _pairing_notes(selection: Selection, found: Sequence[Pair]) -> list[str]:

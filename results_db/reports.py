@@ -144,13 +144,17 @@ def correlation_report(selection: Selection, correlation: Mapping[str, Any], for
     return _framed(form, f"{method_name(selection, 'hls')} against RTL. {setting(selection)}", table, lines)
 
 
+def interval_text(interval: Sequence[float]) -> str:
+    """Resampling cannot disturb two equal rankings, and "1.00 to 1.00" would read as certainty."""
+    low, high = interval
+    return f"95%: {low:.2f} to {high:.2f}" if low < high else "no interval"
+
+
 def coefficients_text(correlation: Mapping[str, Any]) -> str:
     if correlation["spearman"] is None:
         return f"No rank correlation (n = {correlation['n']})."
     parts = [
-        "{} {:.3f} (95%: {:.2f} to {:.2f})".format(
-            key.title(), correlation[key], *correlation[f"{key}_interval"]
-        )
+        f"{key.title()} {correlation[key]:.3f} ({interval_text(correlation[f'{key}_interval'])})"
         for key in ("spearman", "kendall")
     ]
     return f"{', '.join(parts)}, n = {correlation['n']}"
@@ -177,7 +181,8 @@ def findings(correlation: Mapping[str, Any]) -> list[str]:
         ciphers = ahead[key] if key == "both" else [c for c in ahead[key] or () if c not in both] or None
         if ciphers is not None:
             how = how if ahead["both"] is not None else key.upper()
-            lines.append(f"Ahead of AES-GCM by {how}: {_some([names.get(c, c) for c in ciphers], ', ')}.")
+            shown = [names.get(c, c) + " (tied)" * (c in correlation["tied_with_aes_gcm"]) for c in ciphers]
+            lines.append(f"Ahead of AES-GCM by {how}: {_some(shown, ', ')}.")
     return lines
 
 

@@ -50,7 +50,7 @@ def _tiles(selection: Selection, answer: Mapping[str, Any]) -> list[Tile]:
     tiles = []
     for key, label in (("spearman", "Spearman ρ"), ("kendall", "Kendall τ")):
         interval = answer[f"{key}_interval"]
-        detail = "95% interval {:.2f} to {:.2f}".format(*interval) if interval else "too few distinct pairs"
+        detail = reports.interval_text(interval) if interval else "too few distinct pairs"
         tiles.append(Tile(label, cell(answer[key], ".3f"), detail))
     key = RATIO_KEYS[selection.metric]
     inside = answer["within_band"].get(key)

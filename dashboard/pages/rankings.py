@@ -16,7 +16,7 @@ from cipherbench.results_db.selection import Selection, select
 from cipherbench.results_db.tables import MISSING, Column, Row, cell
 
 _LABEL_PIXELS = 17
-_MARGIN = {"l": 74, "r": 184, "t": 30, "b": 30}
+_MARGIN = {"l": 86, "r": 184, "t": 30, "b": 30}
 _DETAILS = ("rank", "tied", "cycles_per_block", "luts", "fmax_mhz", "seeds", "stale")
 
 

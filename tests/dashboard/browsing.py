@@ -41,7 +41,7 @@ def wait_until_drawn(page):
     page.wait_for_function("""() => {
         const cards = [...document.querySelectorAll(".card")];
         const plots = [...document.querySelectorAll(".js-plotly-plot")];
-        const unmoved = (label) => label.name === "movable" && label.ax === 0 && label.ay === -16;
+        const unmoved = (label) => label.name === "movable" && label.ax === 0 && label.ay === -14;
         return document.querySelector("h1")
             && cards.every((card) => card.querySelector(".main-svg .cartesianlayer g, .ag-row, td, li"))
             && plots.every((plot) => !plot.layout?.annotations?.filter((a) => a.name).some(unmoved));

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from cipherbench.dashboard.feed import Feed
 from cipherbench.dashboard.static_site import write_site
+from cipherbench.flows.sources import current_sources
 from cipherbench.results_db.query import Query
 from cipherbench.results_db.results import Results
 from cipherbench.results_db.store import Store
@@ -108,6 +109,19 @@ def test_a_researcher_filters_navigates_and_downloads(serve, page, tmp_path):
     expect(page.locator(".subtitle")).to_contain_text("decryption")
     assert_labels_are_apart_and_inside(page)
     assert "HLS (builtin) on ecp5 (Mbit/s per LUT)" in downloaded(page, "hls-against-rtl", "SVG")
+
+
+def test_the_shipped_results_stand_in_until_the_user_has_a_database(monkeypatch, serve, page, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    page.goto(serve(Feed(sources=current_sources)))
+    expect(page.locator("body")).to_contain_text("reference results shipped with cipherbench")
+    expect(page.locator("#ranking .ag-row a")).to_have_count(21)
+    visit(page, "Throughput and area", "Throughput against area")
+    visit(page, "Rankings", "Rankings")
+    with Store() as store:
+        store.add(run())
+    expect(page.locator("#ranking .ag-row a")).to_have_text(["Alpha"])
+    expect(page.locator("body")).not_to_contain_text("reference results")
 
 
 def test_results_appear_as_a_sweep_stores_them_and_names_stay_text(monkeypatch, serve, page, tmp_path):

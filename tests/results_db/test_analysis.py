@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from cipherbench.results_db import statistics
+from cipherbench.results_db import reports, statistics
 from cipherbench.results_db.correlation import correlate, select_for_correlation
 from cipherbench.results_db.metrics import Workload
 from cipherbench.results_db.query import Query
@@ -76,6 +76,17 @@ def test_coefficients_swaps_and_the_baseline():
     assert answer["ahead_of_aes_gcm"] == {"rtl": ["a", "b"], "hls": ["a"], "both": ["a"]}
 
 
+def test_a_lead_over_aes_gcm_within_the_seed_spread_is_called_tied():
+    clocks = {"far": (200, 201), "near": (99, 104), "aes_gcm": (100, 101)}
+    runs = [
+        run(cipher, method, seed=seed, fmax_mhz=mhz)
+        for cipher, both in clocks.items()
+        for method in ("rtl", "hls")
+        for seed, mhz in enumerate(both, 1)
+    ]
+    assert reports.findings(correlated(runs))[-1] == "Ahead of AES-GCM by both methods: Far, Near (tied)."
+
+
 def test_by_area_the_smaller_is_ahead():
     runs = [run(c, m, luts=luts) for c, luts in [("a", 5), ("aes_gcm", 6), ("c", 7)] for m in ("rtl", "hls")]
     answer = correlated(runs, metric="area")
@@ -106,6 +117,15 @@ def test_the_interval_is_that_of_scipys_coefficient_over_the_same_resamples(ours
         scipys(x[pick], y[pick]).statistic for pick in np.random.default_rng(0).integers(10, size=(200, 10))
     ]
     assert ours(x, y).interval == approx(np.percentile(values, [2.5, 97.5]))
+
+
+@pytest.mark.parametrize("count", [4, 16])
+def test_equal_rankings_are_not_shown_as_certain(count):
+    answer = correlated(pairs(**{f"c{k}": (k, k + 1) for k in range(1, count + 1)}))
+    assert reports.coefficients_text(answer).startswith(
+        "Spearman 1.000 (no interval), Kendall 1.000 (no interval)"
+    )
+    assert "none of the uncertainty" in answer["notes"][-1]
 
 
 @pytest.mark.parametrize(
