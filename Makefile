@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 QUICK_SET ?= acorn ascon128a jambu_simon ketje_jr
+SNAPSHOT := results_db/reference.jsonl
+FROM ?= $(SNAPSHOT)
 
-.PHONY: setup bench test lint
+.PHONY: setup bench study test lint
 
 setup: .venv/ready
 
@@ -17,6 +19,14 @@ bench: setup
 	$(BIN)/cipherbench run $(QUICK_SET) --seeds 3 > /dev/null
 	$(BIN)/cipherbench rank
 	$(BIN)/cipherbench correlate
+
+# Starts from the shipped runs, so that only those of changed sources are made again.
+study: setup
+	$(if $(FROM),$(BIN)/cipherbench merge $(FROM) --db study.sqlite)
+	$(BIN)/cipherbench sweep benchmarks/study/sweep.toml --db study.sqlite --retry-failed > /dev/null
+	$(BIN)/cipherbench export --db study.sqlite --current --snapshot $(SNAPSHOT)
+	.ci/test-tools
+	$(BIN)/python -m benchmarks.study.write_up
 
 test: setup
 	.ci/test-tools

@@ -11,6 +11,26 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.dashboard.browsing import LAPTOP, PHONE, chromium, served, wait_until_drawn
 
 
+def take_picture(
+    results: Path,
+    picture: Path,
+    address: str,
+    *,
+    chart: bool = False,
+    phone: bool = False,
+    whole: bool = False,
+) -> None:
+    """With `chart`, of the page's first chart alone."""
+    with served(Feed(results, sources=current_sources)) as site, chromium() as browser:
+        page = browser.new_page(viewport=PHONE if phone else LAPTOP | {"height": 960})
+        page.goto(f"{site}/{address}")
+        wait_until_drawn(page)
+        if chart:
+            page.locator(".js-plotly-plot").first.screenshot(path=picture)
+        else:
+            page.screenshot(path=picture, full_page=whole)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="a database or a snapshot")
@@ -19,11 +39,7 @@ def main() -> None:
     parser.add_argument("--phone", action="store_true")
     parser.add_argument("--whole", action="store_true", help="the whole page, not its first screen")
     options = parser.parse_args()
-    with served(Feed(options.results, sources=current_sources)) as site, chromium() as browser:
-        page = browser.new_page(viewport=PHONE if options.phone else LAPTOP | {"height": 960})
-        page.goto(f"{site}/{options.page}")
-        wait_until_drawn(page)
-        page.screenshot(path=options.picture, full_page=options.whole)
+    take_picture(options.results, options.picture, options.page, phone=options.phone, whole=options.whole)
 
 
 if __name__ == "__main__":

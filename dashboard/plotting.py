@@ -32,7 +32,7 @@ def metric_title(metric: Metric) -> str:
 
 
 def axis(title: str = "", /, **settings: Any) -> dict[str, Any]:
-    heading = {"text": plain(title), "font": {"size": 12}}
+    heading = {"text": plain(title), "font": {"size": 12}, "standoff": 10}
     return {"title": heading, "gridcolor": RULE, "linecolor": GREY, "zeroline": False, **settings}
 
 

@@ -59,6 +59,9 @@ def test_an_installed_copy_runs_the_main_job(tmp_path, source, target):
         assert result.code == 0, result.err
         return result
 
+    # No source may be missing from the package, or hash otherwise there.
+    shipped = ("rank", "--reference", "--format", "json")
+    assert installed(*shipped).json == cipherbench(*shipped, cwd=workspace).json
     installed("run", "ascon128a", "--seeds", "1", "--target", target)
     ranking = installed("rank", "--target", target, "--metric", "area", "--format", "json").json
     assert sorted((core["cipher"], core["method"]) for core in ranking) == [

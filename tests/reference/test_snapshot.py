@@ -1,0 +1,89 @@
+"""The shipped results: whole, written by the tool, repeatable, and the source of the docs' figures."""
+
+import json
+from statistics import median
+
+import pytest
+from scipy.stats import spearmanr
+
+from benchmarks.study import write_up
+from cipherbench.ciphers.catalogue import Catalogue
+from cipherbench.results_db import snapshot
+from tests.command_line import cipherbench
+
+STUDY = """acorn aegis128l aes_gcm aes_otr ascon128a cloc_aes colm deoxys jambu_aes jambu_simon ketje_jr morus
+norx ocb silc_aes tiaoxin""".split()  # noqa: SIM905
+METHODS = ("rtl", "hls")
+
+
+@pytest.fixture(scope="module")
+def lines():
+    return [json.loads(line) for line in snapshot.REFERENCE.read_text().splitlines()[1:]]
+
+
+def by_hand(lines, cipher, method):
+    """From the raw lines, with none of the product's arithmetic."""
+    runs = [run for run in lines if (run["core"], run["method"], run["target"]) == (cipher, method, "ecp5")]
+    timing = runs[0]["timing"]
+    luts, mhz = (median(run[key] for run in runs) for key in ("luts", "fmax_mhz"))
+    throughput = timing["block_bits"] * mhz / timing["cycles"]["encrypt"]["per_block"]
+    return {"luts": luts, "mhz": mhz, "throughput": throughput, "throughput-per-area": throughput / luts}
+
+
+def test_every_built_in_core_passed_with_three_seeds_and_an_estimate(lines, tmp_path):
+    settings = [("ecp5", 1), ("ecp5", 2), ("ecp5", 3), ("xc7-estimate", None)]
+    wanted = [
+        (core.name, core.method, *setting) for core in Catalogue(tmp_path).cores() for setting in settings
+    ]
+    stored = [(run["core"], run["method"], run["target"], run.get("seed")) for run in lines]
+    assert sorted(stored, key=str) == sorted(wanted, key=str)
+    for run in lines:
+        assert (run["status"], run.get("message")) == ("passed", None)
+        assert run["input_hash"] and run["tools"]["yosys"] and run["vectors"]
+
+
+def test_the_snapshot_is_as_the_tool_writes_it(tmp_path):
+    assert cipherbench("export", "--reference", "--snapshot", "copy.jsonl", cwd=tmp_path).code == 0
+    assert (tmp_path / "copy.jsonl").read_text() == snapshot.REFERENCE.read_text()
+
+
+@pytest.mark.parametrize("metric", ["throughput", "throughput-per-area"])
+def test_a_new_user_sees_that_the_methods_agree(lines, metric, tmp_path):
+    rtl, hls = ([by_hand(lines, cipher, method)[metric] for cipher in STUDY] for method in METHODS)
+    within_band = sum(0.9 <= a / b <= 1.3 for a, b in zip(rtl, hls, strict=True))
+    shown = cipherbench("correlate", "--metric", metric, "--format", "json", cwd=tmp_path)
+    assert "reference results" in shown.err
+    assert shown.json["n"] == 16
+    assert shown.json["spearman"] == pytest.approx(spearmanr(rtl, hls).statistic)
+    assert shown.json["within_band"][f"{metric.replace('-', '_')}_ratio"] == within_band
+    assert shown.json["spearman"] >= 0.97
+    assert within_band >= 13
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("cipher", "luts", "mhz"), [("ketje_jr", 2100, 88), ("ascon128a", 2900, 106)])
+def test_the_rtl_is_no_worse_than_published_cores(lines, cipher, luts, mhz):
+    ours = by_hand(lines, cipher, "rtl")
+    assert ours["luts"] <= luts and ours["mhz"] >= mhz
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(("method", "target"), [("rtl", "ecp5"), ("hls", "ecp5"), ("hls", "xc7-estimate")])
+def test_an_empty_cache_gives_the_shipped_figures(method, target, tmp_path, monkeypatch):
+    monkeypatch.setenv("CIPHERBENCH_CACHE", str(tmp_path / "cache"))
+    core = ("ketje_jr", "--method", method, "--target", target)
+    assert cipherbench("run", *core, "--seeds", 1, cwd=tmp_path).code == 0
+    [again] = cipherbench("runs", "--format", "json", cwd=tmp_path).json
+    shipped = cipherbench("runs", *core, "--reference", "--format", "json", cwd=tmp_path).json
+    [first] = [run for run in shipped if run["seed"] == again["seed"]]
+    if first["stale"] or first["tools"] != again["tools"]:
+        pytest.skip("the sources or tools have changed since `make study`")
+    assert again | {"date": None} == first | {"date": None}
+
+
+def test_the_docs_hold_the_figures_of_the_snapshot(lines):
+    pages = write_up.pages(write_up.shipped())
+    for path, text in pages.items():
+        assert path.read_text() == text, "`make study` writes it"
+        rtl, hls = ([by_hand(lines, c, method)["throughput-per-area"] for c in STUDY] for method in METHODS)
+        assert f"{spearmanr(rtl, hls).statistic:.3f}" in text
