@@ -23,6 +23,7 @@ class Origin:
 
     path: Path
     notice: str | None = None
+    is_fallback: bool = False  # the shipped results, which nobody asked for
 
 
 def locate(database: Path | None = None, *, reference: bool = False) -> Origin:
@@ -36,7 +37,7 @@ def locate(database: Path | None = None, *, reference: bool = False) -> Origin:
             f"There is no {DEFAULT_PATH} here, so these are the reference results shipped with cipherbench; "
             "`cipherbench run` makes your own."
         )
-        return Origin(snapshot.REFERENCE, notice)
+        return Origin(snapshot.REFERENCE, notice, is_fallback=True)
     return Origin(database or DEFAULT_PATH)
 
 
@@ -47,6 +48,7 @@ class Results:
     published: Sequence[Published] = ()
     notice: str | None = None
     software: Sequence[SoftwareRun] = ()
+    is_fallback: bool = False
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -55,7 +57,8 @@ class Results:
         if origin.path.suffix == snapshot.SUFFIX:
             both = snapshot.read_snapshot(origin.path)
             software = [run for run in both if isinstance(run, SoftwareRun)]
-            return cls([run for run in both if isinstance(run, Run)], sources, (), origin.notice, software)
+            runs = [run for run in both if isinstance(run, Run)]
+            return cls(runs, sources, (), origin.notice, software, origin.is_fallback)
         with Store(origin.path, read_only=True) as store:
             return cls(store.runs(), sources, store.published(), origin.notice, store.software())
 

@@ -63,7 +63,8 @@ def _select(results: Results, query: Query) -> Selection:
     target = target or DEFAULT_TARGET
     ciphers = named_ciphers(results, query)
     runs = [run for run in results.by_target.get(target, ()) if run.cipher in ciphers]
-    notes = [] if runs else [f"No runs on {target} are stored; `cipherbench run` makes them."]
+    advice = "`cipherbench run` makes them, and --reference shows the shipped results"
+    notes = [] if runs else [f"No runs on {target} are stored; {advice}."]
 
     hls_tools = _newest_first(results, runs, "hls_tool")
     asked_tool = query.hls_tool and _choose("HLS tool", query.hls_tool, results.hls_tools)

@@ -159,9 +159,13 @@ def export(
     form: FormatOption = "csv",
 ) -> None:
     """Write a static site or a snapshot, or else print the ranking."""
+    from cipherbench.results_db.errors import ResultsError
     from cipherbench.results_db.selection import runs_to_keep
     from cipherbench.results_db.snapshot import write_snapshot
 
+    if snapshot and results.is_fallback:
+        # It could replace the only copy of the user's own runs.
+        raise ResultsError("no snapshot was written; name a database with --db, or add --reference")
     if snapshot:
         runs = runs_to_keep(results, query, current=current)
         kept = {run.cipher for run in runs}

@@ -83,6 +83,17 @@ def test_the_reference_stands_in_only_when_no_database_is_named_or_present():
     assert (as_json("rank"), len(as_json("rank --reference")), as_json("correlate")["n"]) == ([], 1, 0)
 
 
+def test_the_reference_replaces_a_snapshot_only_when_asked_for():
+    snapshot.write_snapshot([run("shipped")], snapshot.REFERENCE)
+    mine = Path("mine.jsonl")
+    snapshot.write_snapshot([run("mine")], mine)
+    with pytest.raises(ResultsError, match="add --reference"):
+        cli("export --snapshot mine.jsonl")
+    assert [row["cipher"] for row in as_json("runs --db mine.jsonl")] == ["mine"]
+    cli("export --reference --snapshot mine.jsonl")
+    assert [row["cipher"] for row in as_json("runs --db mine.jsonl")] == ["shipped"]
+
+
 def test_a_snapshot_merged_into_a_new_database_ranks_alike(database):
     cli("export --snapshot all.jsonl")
     with pytest.raises(ResultsError, match="missing"):
