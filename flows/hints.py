@@ -15,8 +15,8 @@ def loop_hints(manifest: Manifest, report: Mapping[str, Any]) -> list[str]:
     """From the built-in compiler's report. A loop over blocks is one whose trips the data decide."""
     rounds = manifest.rounds
     return [
-        f"{loop['source']}: a block takes at least {loop['min_cycles']} cycles, but cipher.toml has "
-        f"rounds = {rounds}. A loop inside a round needs `#pragma HLS UNROLL`, or each trip is a cycle"
+        f"{loop['source']}: an iteration takes at least {loop['min_cycles']} cycles, but cipher.toml has "
+        f"rounds = {rounds}. If it is for one block, a loop inside a round may lack `#pragma HLS UNROLL`"
         for loop in report["loops"]
         if rounds and loop["max_trips"] is None and (loop["min_cycles"] or 0) > rounds + SPARE_CYCLES
     ]

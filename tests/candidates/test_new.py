@@ -108,7 +108,7 @@ def test_a_loop_left_rolled_and_a_duplicated_round_get_hints(tmp_path):
 
     hints = "\n".join(cipherbench("hls", "mine", "--format", "json", cwd=tmp_path).json["hints"])
     assert "'permute' is built 2 times" in hints
-    assert "core.cpp:33: a block takes at least 25 cycles, but cipher.toml has rounds = 8" in hints
+    assert "core.cpp:33: an iteration takes at least 25 cycles, but cipher.toml has rounds = 8" in hints
     result = verify(tmp_path, "--method", "hls")
     assert "hint: 25 cycles per block are over 2 more than the 8 rounds; `cipherbench hls mine`" in result.err
     assert "'permute' is built 2 times" in result.json[0]["hints"]
