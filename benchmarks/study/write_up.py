@@ -2,21 +2,22 @@
 
 import re
 import sys
-from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
+from random import Random
+from statistics import median
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from scipy.stats import spearmanr
 
 from benchmarks.screenshot import take_picture
 from cipherbench.flows.sources import current_sources
 from cipherbench.results_db import snapshot
-from cipherbench.results_db.correlation import correlate
+from cipherbench.results_db.correlation import correlate, pairs
 from cipherbench.results_db.designs import grouped
-from cipherbench.results_db.metrics import Metric, Workload
+from cipherbench.results_db.metrics import Metric, Workload, measure
 from cipherbench.results_db.query import Query
-from cipherbench.results_db.ranking import ranking_rows
+from cipherbench.results_db.ranking import Place, ranking_rows
 from cipherbench.results_db.reports import interval_text
 from cipherbench.results_db.results import Origin, Results
 from cipherbench.results_db.selection import select
@@ -24,6 +25,7 @@ from cipherbench.results_db.tables import Row, cell
 
 PROJECT = Path(__file__).parents[2]
 STUDY_SET = "caesar"
+DRAWS = 1000
 CHARTS = {"results-agreement.png": "correlation", "results-area.png": f"area?set={STUDY_SET}"}
 
 _HEADLINE = re.compile(r"(?<=<!-- written by `make study` -->\n).*?(?=<!-- end -->)", re.DOTALL)
@@ -38,20 +40,25 @@ def agreement(results: Results, metric: Metric, *workload: str | int, target: st
     return correlate(select(results, query))
 
 
-def least_rho(results: Results, metric: Metric) -> float:
-    """Over every choice of one seed for the RTL cores and one for the HLS cores."""
-    seeds = {run.seed for run in results.runs if run.seed}
-    choices = (
-        [run for run in results.runs if (run.method, run.seed) in (("rtl", rtl), ("hls", hls))]
-        for rtl, hls in product(seeds, repeat=2)
-    )
-    return min(agreement(replace(results, runs=runs), metric)["spearman"] for runs in choices)
+def rhos_by_chance(results: Results, metric: Metric) -> dict[str, float]:
+    """Spearman's ρ with one seed drawn for each core, in place of its median."""
+    found, random = pairs(select(results, Query(metric=metric, sets=[STUDY_SET]))), Random(0)
+
+    def draw(place: Place) -> float | None:
+        run = random.choice(sorted(place.design.counted, key=lambda run: run.seed or 0))
+        return measure(metric, Workload().bits_per_cycle(run.timing), run.fmax_mhz, run.luts)
+
+    rhos = [
+        spearmanr([draw(pair.rtl) for pair in found], [draw(pair.hls) for pair in found]).statistic
+        for _ in range(DRAWS)
+    ]
+    return {"median": median(rhos), "least": min(rhos), "draws": DRAWS}
 
 
 def cores(results: Results, target: str) -> dict[str, dict[str, Row]]:
     """By cipher, best first by RTL, and then by method."""
-    pairs = grouped(ranking_rows(select(results, Query(target=target))), lambda row: row["cipher"])
-    return {cipher: {row["method"]: row for row in pair} for cipher, pair in pairs.items()}
+    by_cipher = grouped(ranking_rows(select(results, Query(target=target))), lambda row: row["cipher"])
+    return {cipher: {row["method"]: row for row in pair} for cipher, pair in by_cipher.items()}
 
 
 def pages(results: Results) -> dict[Path, str]:
@@ -65,7 +72,7 @@ def pages(results: Results) -> dict[Path, str]:
     templates.filters |= {"cell": cell, "interval": interval_text}
     templates.globals |= {
         "agreement": partial(agreement, results),
-        "least_rho": partial(least_rho, results),
+        "by_chance": [rhos_by_chance(results, metric) for metric in ("throughput", "throughput-per-area")],
         "routed": cores(results, "ecp5"),
         "xc7": cores(results, "xc7-estimate"),
     }

@@ -34,6 +34,7 @@ void jambu(CommandStream &command, SecretStream &key, PublicStream &bdi, OutputS
     return;
   }
 
+  ap_wait(); // reading the command and a block together would lengthen the path of the handshakes
   JambuState s = {read_block(bdi).data, 0, 0};
   s = jambu_step(ENCIPHER((s.x, s.y), secret), s.r, 5);
 
