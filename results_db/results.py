@@ -54,7 +54,7 @@ class Results:
     @classmethod
     def read(cls, origin: Origin, sources: Sources | None = None) -> "Results":
         sources = sources or Sources()
-        if origin.path.suffix == snapshot.SUFFIX:
+        if origin.path.suffix.lower() == snapshot.SUFFIX:
             both = snapshot.read_snapshot(origin.path)
             software = [run for run in both if isinstance(run, SoftwareRun)]
             runs = [run for run in both if isinstance(run, Run)]

@@ -21,7 +21,7 @@ _SELECT = f"SELECT {rows.NAMES} FROM runs WHERE rowid = last_insert_rowid()"
 
 def write_snapshot(runs: Iterable[Run], path: Path, software: Iterable[SoftwareRun] = ()) -> None:
     """Replaces an earlier snapshot in one step, and never a file of another kind."""
-    if path.suffix != SUFFIX:
+    if path.suffix.lower() != SUFFIX:
         raise ResultsError(f"{path}: the name of a snapshot ends in {SUFFIX}")
     if path.exists() and path.stat().st_size:
         with path.open("rb") as existing:

@@ -94,6 +94,11 @@ def test_the_reference_replaces_a_snapshot_only_when_asked_for():
     assert [row["cipher"] for row in as_json("runs --db mine.jsonl")] == ["shipped"]
 
 
+def test_the_suffix_of_a_snapshot_may_be_in_capitals():
+    snapshot.write_snapshot([run("mine")], Path("MINE.JSONL"))
+    assert [row["cipher"] for row in as_json("runs --db MINE.JSONL")] == ["mine"]
+
+
 def test_a_snapshot_merged_into_a_new_database_ranks_alike(database):
     cli("export --snapshot all.jsonl")
     with pytest.raises(ResultsError, match="missing"):
