@@ -8,14 +8,14 @@ from typing import Any
 
 from cipherbench.ciphers.errors import InputError, unknown_name
 from cipherbench.flows.design import Design
-from cipherbench.flows.failures import MACHINE, MISSED_TIMING, StepFailedError
+from cipherbench.flows.failures import StepFailedError
 from cipherbench.flows.plan import digest_of
 from cipherbench.flows.runner import Runner
 from cipherbench.flows.stimuli import stimuli_for
 from cipherbench.flows.target import MissedTimingError, Setting, Target, valid_period
 from cipherbench.flows.threads import Once, run_all
 from cipherbench.flows.verification import Verified, verify
-from cipherbench.results_db.records import Run
+from cipherbench.results_db.records import MACHINE, MISSED_TIMING, Run
 from cipherbench.results_db.store import Store
 
 

@@ -6,9 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from cipherbench.flows.plan import Outcome, Plan
-from cipherbench.results_db.records import MACHINE as MACHINE
-from cipherbench.results_db.records import MISSED_TIMING as MISSED_TIMING
-from cipherbench.results_db.records import Status
+from cipherbench.results_db.records import MACHINE, Status
 
 _ERROR_LINE = re.compile(
     r"\berror\b|\(assertion|\(report (error|failure)|^\S+:\d+:\d+: ?(?!warning|note)\S", re.I

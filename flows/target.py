@@ -6,9 +6,10 @@ from typing import Literal, Protocol
 
 from cipherbench.ciphers.errors import InputError
 from cipherbench.ciphers.manifest import Synthesis
-from cipherbench.flows.failures import MISSED_TIMING, StepFailedError
+from cipherbench.flows.failures import StepFailedError
 from cipherbench.flows.hardware import Hardware, StreamTest
 from cipherbench.flows.runner import Runner
+from cipherbench.results_db.records import MISSED_TIMING
 
 MIN_PERIOD_NS, MAX_PERIOD_NS = 0.5, 1000.0
 

@@ -18,14 +18,14 @@ from cipherbench.ciphers.catalogue import Core
 from cipherbench.flows import ghdl
 from cipherbench.flows.c_simulation import simulate_cpp
 from cipherbench.flows.design import Design
-from cipherbench.flows.failures import MACHINE, StepFailedError, require_success, was_stopped
+from cipherbench.flows.failures import StepFailedError, require_success, was_stopped
 from cipherbench.flows.hardware import Hardware, StreamTest
 from cipherbench.flows.hls_tools import Generated
 from cipherbench.flows.runner import Runner
 from cipherbench.flows.source_files import read_files
 from cipherbench.flows.stimuli import stimuli_for, stream_test
 from cipherbench.flows.vivado.simulation import simulate_in_xsim
-from cipherbench.results_db.records import Cycles, Timing
+from cipherbench.results_db.records import MACHINE, Cycles, Timing
 
 STALL_SEED = 1
 

@@ -14,10 +14,10 @@ from cipherbench.cli.options import Format
 from cipherbench.cli.progress import Display
 from cipherbench.cli.run_reports import describe_run, print_runs
 from cipherbench.flows.bench import Bench, Job
-from cipherbench.flows.failures import MISSED_TIMING
 from cipherbench.flows.runner import Runner
 from cipherbench.flows.searching import best_run, needs_search
 from cipherbench.flows.tasks import Finished, Search, Task, all_measured, check_ready, most_runs, run_tasks
+from cipherbench.results_db.records import MISSED_TIMING
 from cipherbench.results_db.store import Store
 
 
