@@ -44,14 +44,12 @@ def rhos_by_chance(results: Results, metric: Metric) -> dict[str, float]:
     """Spearman's ρ with one seed drawn for each core, in place of its median."""
     found, random = pairs(select(results, Query(metric=metric, sets=[STUDY_SET]))), Random(0)
 
-    def draw(place: Place) -> float | None:
-        run = random.choice(sorted(place.design.counted, key=lambda run: run.seed or 0))
-        return measure(metric, Workload().bits_per_cycle(run.timing), run.fmax_mhz, run.luts)
+    def by_seed(place: Place) -> list[float | None]:
+        runs = sorted(place.design.counted, key=lambda run: run.seed or 0)
+        return [measure(metric, Workload().bits_per_cycle(r.timing), r.fmax_mhz, r.luts) for r in runs]
 
-    rhos = [
-        spearmanr([draw(pair.rtl) for pair in found], [draw(pair.hls) for pair in found]).statistic
-        for _ in range(DRAWS)
-    ]
+    rtl, hls = [by_seed(pair.rtl) for pair in found], [by_seed(pair.hls) for pair in found]
+    rhos = [spearmanr([*map(random.choice, rtl)], [*map(random.choice, hls)]).statistic for _ in range(DRAWS)]
     return {"median": median(rhos), "least": min(rhos), "draws": DRAWS}
 
 

@@ -117,9 +117,10 @@ def _slope_chart(selection: Selection, rows: Sequence[Row]) -> Figure:
     rows = sorted(rows, key=lambda row: row["hls"] or row["rtl"])
     ends = [log10(row["hls"] or row["rtl"]) for row in rows]
     heights = spread_out([(end - low) / (high - low) * pixels for end in ends], _LABEL_PIXELS, pixels)
+    pairs = [row for row in rows if row["rtl_rank"] and row["hls_rank"]]
     traces, labels, key = [], [], {}
     for row, end, height in zip(rows, ends, heights, strict=True):
-        movement, colour = _movement(row, rows)
+        movement, colour = _movement(row, pairs)
         spec, unit = reports.VALUE_SPECS[selection.metric], METRIC_UNITS[selection.metric]
         points = [
             (x, row[m], f"{row['name']}, {m.upper()}: {cell(row[m], spec)} {unit}")
@@ -160,10 +161,9 @@ def _slope_chart(selection: Selection, rows: Sequence[Row]) -> Figure:
     )
 
 
-def _movement(row: Row, rows: Sequence[Row]) -> tuple[str, str]:
+def _movement(row: Row, pairs: Sequence[Row]) -> tuple[str, str]:
     """Among the pairs only: a core with one method shifts the places below it, but moves nothing."""
-    pairs = [other for other in rows if other["rtl_rank"] and other["hls_rank"]]
-    if row not in pairs:
+    if row["rtl_rank"] is None or row["hls_rank"] is None:
         return "One method", plotting.PURPLE
     rtl, hls = (sum(other[key] < row[key] for other in pairs) for key in ("rtl_rank", "hls_rank"))
     if rtl == hls:
