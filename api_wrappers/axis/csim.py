@@ -7,12 +7,11 @@ from pathlib import Path
 
 from cipherbench.api_wrappers.aead.messages import Message
 from cipherbench.api_wrappers.axis.frames import TAG_BYTES, Beat, Frames
-from cipherbench.api_wrappers.csim_support.stops import STOPS
+from cipherbench.api_wrappers.csim_support.stops import CUT_SHORT, STOPS
 from cipherbench.api_wrappers.segments.words import pieces
 
 DRIVER = Path(__file__).with_name("csim_driver.cpp")
 _SIZE_BITS = 7
-_CUT_SHORT = "the simulation ended before the core returned"
 
 
 class _Kind(IntEnum):
@@ -74,7 +73,7 @@ def _beats(message: Message, bus_bytes: int, ad_bytes: int) -> Iterator[tuple[_K
 def _calls(output: str) -> Iterator[tuple[list[int], Sequence[int] | str]]:
     """The results of each call, with its counts if it returned, or else the reason. The last one did not."""
     words: list[int] = []
-    reason = _CUT_SHORT
+    reason = CUT_SHORT
     for line in output.splitlines():
         match line.split():
             case ["@result", word]:

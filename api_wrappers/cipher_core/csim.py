@@ -6,15 +6,13 @@ from pathlib import Path
 
 from cipherbench.api_wrappers.cipher_core.core_blocks import CoreMessage, Output, core_messages
 from cipherbench.api_wrappers.cipher_core.hls_streams import core_streams
-from cipherbench.api_wrappers.csim_support.stops import STOPS
+from cipherbench.api_wrappers.csim_support.stops import CUT_SHORT, STOPS
 from cipherbench.api_wrappers.segments.vector_files import VectorSet
 from cipherbench.api_wrappers.segments.words import pieces
 from cipherbench.ciphers.manifest import Api, Sizes
 from cipherbench.errors import InputError
 
 CSIM_DRIVER = Path(__file__).with_name("csim_driver.cpp")
-
-_CUT_SHORT = "the simulation ended before the core returned"
 
 
 @dataclass(frozen=True)
@@ -97,7 +95,7 @@ def _calls(output_text: str) -> Iterator[_Call]:
                 yield _Call(fault=STOPS[reason] + remark)
             case [_, *_]:
                 remark = f" ({line.strip()})"
-    yield _Call(fault=_CUT_SHORT + remark)
+    yield _Call(fault=CUT_SHORT + remark)
 
 
 def _key_fault(call: _Call) -> str | None:

@@ -6,3 +6,4 @@ STOPS = {
     "division": "the core divided by zero",
     "crash": "the core crashed; look for an index outside an array",
 }
+CUT_SHORT = "the simulation ended before the core returned"  # where it printed no such word
