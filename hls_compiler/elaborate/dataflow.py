@@ -247,7 +247,7 @@ class Processes:
         builder.use(path, start.sink, "write", zero_extend(word, start.sink.width))
         # The parent's own reads and stores take effect only when their cycle completes, so it must not stall.
         if not self._running or process.ends & set(builder.ports):
-            builder.advance(path).target.cycle_start = "wait"
+            builder.advance(path).target.cycle_start = "start"
         self._running.append(process)
 
     def _enter(self, process: _Process, path: Path) -> None:

@@ -127,7 +127,7 @@ class Primitives:
             # A FIFO shows what the task itself has done to it only in the next cycle.
             self._polls.append((self._memory.asker, other))
             if self._memory.asker in self._context.learnt.own_polls:
-                builder.advance(path).target.cycle_start = "wait"
+                builder.advance(path).target.cycle_start = "poll"
             return builder.use(path, end, "poll").ready
         return const(0, 1)
 

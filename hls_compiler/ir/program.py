@@ -12,7 +12,9 @@ from cipherbench.hls_compiler.errors import Location
 from cipherbench.hls_compiler.ir.nodes import Node, const, leaf
 from cipherbench.hls_compiler.ir.rewrite import logic
 
-CycleStart = Literal["", "reset", "loop", "wait", "conflict", "feedback", "timing", "rest", "pipeline"]
+CycleStart = Literal[
+    "", "reset", "loop", "wait", "poll", "start", "conflict", "feedback", "timing", "rest", "pipeline"
+]
 
 
 @dataclass(eq=False)

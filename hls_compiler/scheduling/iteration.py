@@ -17,6 +17,12 @@ from cipherbench.hls_compiler.scheduling.loops import Circuit
 
 Values = dict[Node, Node]
 
+_PAUSES = {
+    "wait": "the ap_wait()",
+    "poll": "the non-blocking call on the task's own stream",
+    "start": "the start of a DATAFLOW task",
+}
+
 
 class CannotOverlap(Exception):
     """The argument says why."""
@@ -107,7 +113,8 @@ def _ordered_blocks(program: Program, top: Block, circuit: Circuit) -> list[Bloc
     sources = {block: [source for source, _ in entries[block]] for block in inside}
     for block in inside:
         if block.cycle_start:
-            raise CannotOverlap(f"the ap_wait() at {block.location.short}")
+            pause = _PAUSES.get(block.cycle_start, "the cycle that must start")
+            raise CannotOverlap(f"{pause} at {block.location.short}")
         if block.access and block.access.kind == "call":
             raise CannotOverlap(f"the function that is shared with the call at {block.location.short}")
         if any(source is not top and source not in inside for source in sources[block]):

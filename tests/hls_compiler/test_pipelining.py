@@ -105,6 +105,9 @@ MISSES = {
     "the port 'in', used at kernel.cpp": "const uint32_t a = in.read();\nout.write(chain(a ^ in.read()));",
     "the loop's test": "const uint32_t x = chain(in.read(), 3); out.write(chain(x)); if (x & 1) break;",
     "the ap_wait() at": "const uint32_t x = in.read(); ap_wait(); out.write(x);",
+    "the non-blocking call on the task's own stream at": (
+        "static hls::stream<uint32_t> q; uint32_t x = 0; q.write(in.read()); q.read_nb(x); out.write(x);"
+    ),
     "the function that is shared": "out.write(shared(shared(in.read())));",
 }
 
