@@ -11,10 +11,11 @@ from cipherbench.flows.engine.failures import StepFailedError
 from cipherbench.flows.engine.plan import digest_of
 from cipherbench.flows.engine.runner import Runner
 from cipherbench.flows.engine.threads import Once, run_all
+from cipherbench.flows.hls.registry import DEFAULT_HLS_TOOL
 from cipherbench.flows.measure.design import Design
 from cipherbench.flows.measure.known_sources import known_core
 from cipherbench.flows.measure.operations import VerifiedOperations, verify_operations
-from cipherbench.flows.measure.staleness import fingerprint_of
+from cipherbench.flows.measure.staleness import fingerprint_of, is_same_hardware
 from cipherbench.flows.measure.verification import Verified, verify
 from cipherbench.flows.targets.asic import AsicTarget
 from cipherbench.flows.targets.open_tools import SynthesisEstimate
@@ -22,6 +23,8 @@ from cipherbench.flows.targets.protocol import Target
 from cipherbench.flows.tools.figures import AsicFigures, Figures, MissedTimingError, Setting, valid_period
 from cipherbench.results_db.records import FailureKind, Run
 from cipherbench.results_db.storage.store import Store
+
+_OF_THE_JOB = ("input_hash", "hls_tool_version", "library_file", "command", "date")
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,18 @@ class Bench:
         if not run or run.failure_kind == "machine":
             return None
         settled = run.status == "passed" or run.failure_kind == "timing"
-        return run if settled or not self._retry_failed else None
+        return self._renewed(run, job.design) if settled or not self._retry_failed else None
+
+    def _renewed(self, run: Run, design: Design) -> Run:
+        """With all its design's runs, since without the sources a run is judged by the newest one's hash."""
+        source_hash = fingerprint_of(design).renewed(run.source_hash)
+        if source_hash != run.source_hash:
+            with self.store.transaction():
+                like = self.store.runs(core=run.core, source_hash=run.source_hash)
+                self.store.add_all(
+                    replace(old, source_hash=source_hash) for old in like if old.key == run.key
+                )
+        return replace(run, source_hash=source_hash)
 
     def measure(self, job: Job) -> Run:
         """The stored run if there is one. Otherwise blocks until the new run is stored."""
@@ -136,7 +150,8 @@ class Bench:
         except StepFailedError as failure:
             return _failed(blank_run(job), failure, "verification", "verify: ")
         source_hash = fingerprint_of(job.design).of_run(verified.hardware)
-        return replace(implemented(job, verified, self.runner), source_hash=source_hash)
+        run = self._carried_over(job, source_hash, verified.warnings)
+        return run or replace(implemented(job, verified, self.runner), source_hash=source_hash)
 
     def _attempt_operations(self, job: Job) -> Run:
         design, run = job.design, blank_run(job)
@@ -145,9 +160,12 @@ class Bench:
             verified = self._operations.get(design, lambda: verify_operations(design, self.runner))
         except StepFailedError as failure:
             return _failed(run, failure, "verification", "verify: ")
+        source_hash = fingerprint_of(design).of_run(verified.hardware)
+        if carried := self._carried_over(job, source_hash, verified.warnings):
+            return carried
         run = replace(
             run,
-            source_hash=fingerprint_of(design).of_run(verified.hardware),
+            source_hash=source_hash,
             vectors=verified.vectors,
             operations=verified.operations,
             stalls_tolerated=True,
@@ -158,6 +176,19 @@ class Bench:
             return _failed(run, failure, "implementation")
         warnings = "\n".join(verified.warnings) or None
         return replace(run, status="passed", message=warnings, findings=figures.findings, **_of_fpga(figures))
+
+    def _carried_over(self, job: Job, source_hash: str, warnings: Sequence[str]) -> Run | None:
+        """With the figures of a stored run for which the built-in compiler made the very same hardware."""
+        if job.design.hls_tool != DEFAULT_HLS_TOOL:
+            return None
+        new = blank_run(job)
+        like = self.store.runs(core=new.core, target=new.target, status="passed", **vars(job.setting))
+        like = [old for old in like if (old.key, old.tools) == (new.key, new.tools)]
+        twins = [old for old in like if is_same_hardware(old.source_hash, source_hash)]
+        if not twins:
+            return None
+        renewed = vars(known_core(job.design.core)) | {name: getattr(new, name) for name in _OF_THE_JOB}
+        return replace(twins[-1], source_hash=source_hash, message="\n".join(warnings) or None, **renewed)
 
 
 def implemented(job: Job, verified: Verified, runner: Runner) -> Run:

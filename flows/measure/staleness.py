@@ -27,6 +27,7 @@ from cipherbench.flows.measure.design import Design
 from cipherbench.results_db.known import FORMS_MARK
 
 _DIGITS = 10
+_NAMES_MARK = "/"  # in the logic of a compiled core, before the part that tells its signals' names too
 _NO_VECTORS = "none"  # the model is broken
 _samples: WeakKeyDictionary[Cipher, dict[object, str]] = WeakKeyDictionary()  # by sizes and API
 
@@ -53,8 +54,14 @@ class Fingerprint:
         return self._frame, self._written_logic, self._vectors
 
     def of_run(self, verified: Hardware | None = None) -> str:
-        logic = _compiled(verified) if verified and self._is_compiled_here else None
-        return str(SourceHash(self._frame, logic or self._written_logic, self._vectors, self._recipe))
+        logic = self._written_logic
+        if verified and self._is_compiled_here:
+            logic = _compiled(verified) + _NAMES_MARK + _short(essence_of(verified.files))
+        return str(SourceHash(self._frame, logic, self._vectors, self._recipe))
+
+    def renewed(self, stored_hash: str) -> str:
+        """For a run with these very `inputs`: with today's recipe, `holds` has nothing to produce."""
+        return ".".join([*stored_hash.split(".")[:-1], self._recipe])
 
     def holds(self, stored_hash: str) -> bool:
         """The cheap parts are compared first: the others may run the model and the compiler."""
@@ -65,7 +72,8 @@ class Fingerprint:
             return False
         if stored.recipe == self._recipe:
             return True
-        same_logic = stored.logic == self._written_logic or stored.logic == self._compiled_logic
+        logic = stored.logic.partition(_NAMES_MARK)[0]
+        same_logic = logic == self._written_logic or logic == self._compiled_logic
         return same_logic and stored.vectors == self._vectors
 
     def require_vectors(self) -> None:
@@ -139,6 +147,11 @@ class Fingerprint:
             with draft_of(memo) as draft:
                 draft.write_text(f"{digest} {_short(digest, memo.name)}", encoding="ascii")
         return digest
+
+
+def is_same_hardware(source_hash: str, other: str) -> bool:
+    """Whether the tools get the very same HDL and vectors. Names count, as they steer the placer."""
+    return source_hash.split(".")[:-1] == other.split(".")[:-1]
 
 
 @cache

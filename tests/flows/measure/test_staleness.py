@@ -128,6 +128,18 @@ def test_moved_files_and_what_editors_leave_outdate_nothing(workspace):
     assert outdated_by(change, workspace) == set()
 
 
+def test_signals_with_new_names_outdate_no_run_but_are_other_hardware_to_the_placer(workspace):
+    def present_hash():
+        [design] = select_designs(["mine"], method="hls", workspace=workspace)
+        return staleness.Fingerprint(design).of_run(design.build(Runner())[0])
+
+    first = present_hash()
+    edit(workspace / "hls/mine/permutation.h", "#pragma once", "#pragma once // a remark")
+    assert staleness.is_same_hardware(first, present_hash())
+    edit(workspace / "hls/mine/permutation.h", "#pragma once", "// A line more.\n#pragma once")
+    assert not staleness.is_same_hardware(first, present_hash())
+
+
 @pytest.fixture
 def installation(tmp_path):
     """A copy of the program that a test may edit, and a function that gives a core's hash in it."""
