@@ -7,16 +7,20 @@ SWEEPS ?= blind pairs asic public-key finalists architectures artix7 line-rate
 
 .PHONY: setup bench study test test-lowest lint
 
-setup: .venv/ready
+setup: .venv/ready-to-develop
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	$(BIN)/python -m compileall -q api_wrappers cipherbench ciphers dashboard flows hls_compiler results_db
 	$(BIN)/cipherbench setup
 	touch $@
 
-bench: setup
+.venv/ready-to-develop: .venv/ready
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+bench: .venv/ready
 	$(BIN)/cipherbench run $(QUICK_SET) --seeds 3 > /dev/null
 	$(BIN)/cipherbench rank
 	$(BIN)/cipherbench correlate

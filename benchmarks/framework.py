@@ -50,20 +50,20 @@ def command(folder: Path, *args: str | Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def one_seed_run(folder: Path) -> None:
+def five_seed_run(folder: Path) -> None:
     runner, start, own_start = TallyingRunner(folder / "cache"), time.perf_counter(), time.process_time()
     with Store(folder / "cipherbench.sqlite") as store:
         run_tasks(
-            Bench(runner, store), tasks_of([Request(select_designs(QUICK_SET), find_target("ecp5"), seeds=1)])
+            Bench(runner, store), tasks_of([Request(select_designs(QUICK_SET), find_target("ecp5"), seeds=5)])
         )
     seconds = time.perf_counter() - start
     outside = runner.cpu_seconds[False] + time.process_time() - own_start
     total = outside + runner.cpu_seconds[True]
-    print(f"one seed of {', '.join(QUICK_SET)}: {seconds:.0f} s")
+    print(f"five seeds of {', '.join(QUICK_SET)}: {seconds:.0f} s")
     print(f"  CPU time outside Yosys and nextpnr: {outside / total:.0%}")
     print(f"  cores busy: {total / seconds / available_cores():.0%}")
     print(
-        f"  again, with nothing changed: {command(folder, 'run', *QUICK_SET, '--seeds', '1').seconds:.2f} s"
+        f"  again, with nothing changed: {command(folder, 'run', *QUICK_SET, '--seeds', '5').seconds:.2f} s"
     )
 
 
@@ -85,7 +85,7 @@ def every_core(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
         print(f"--help: {min(command(Path(first), '--help').seconds for _ in range(5)):.2f} s")
-        one_seed_run(Path(first))
+        five_seed_run(Path(first))
         every_core(Path(second))
 
 

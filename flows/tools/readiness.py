@@ -1,6 +1,8 @@
 """Get the open tools ready, and say what is missing."""
 
+import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from cipherbench.errors import InputError
@@ -34,20 +36,40 @@ class Finding:
 
 
 def set_up(say: Callable[[str], None]) -> None:
+    """The first starts need the processor and the fetches the network, so they run side by side."""
+    cancelled = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        try:
+            starts = [pool.submit(_examine, tool, cancelled) for tool in _FIRST_STARTS if tool is not GHDL]
+            _supply_ghdl()
+            say(_ready(_examine(GHDL)))
+            for_asics = _supply_asic_tools()
+            for start in starts:
+                say(_ready(start.result()))
+        finally:
+            cancelled.set()
+    say(for_asics)
+
+
+def _supply_ghdl() -> None:
     try:
         find_tool(GHDL)
     except MissingToolError:
         GHDL_PACKAGES.reinstall()
-    for tool in _FIRST_STARTS:
-        finding = _examine(tool)
-        if finding.problem:
-            raise InputError(finding.problem)
-        say(f"{tool.name} is ready ({finding.version})")
+
+
+def _supply_asic_tools() -> str:
     try:
         opensta.osu018_library()
-        say(f"opensta and the library of osu018 are ready ({find_tool(opensta.OPENSTA).version})")
+        return f"opensta and the library of osu018 are ready ({find_tool(opensta.OPENSTA).version})"
     except MissingToolError as error:
-        say(f"Only the ASIC targets cannot run: {error}")
+        return f"Only the ASIC targets cannot run: {error}"
+
+
+def _ready(finding: Finding) -> str:
+    if finding.problem:
+        raise InputError(finding.problem)
+    return f"{finding.tool} is ready ({finding.version})"
 
 
 def examine() -> list[Finding]:
@@ -56,7 +78,7 @@ def examine() -> list[Finding]:
         return [_examine(tool) for tool in (*_FIRST_STARTS, *_OPTIONAL)]
 
 
-def _examine(tool: Tool) -> Finding:
+def _examine(tool: Tool, cancelled: threading.Event | None = None) -> Finding:
     name, required = tool.name, tool in _FIRST_STARTS
     try:
         version = find_tool(tool).version
@@ -65,7 +87,7 @@ def _examine(tool: Tool) -> Finding:
     if required:
         files = {"empty.ys": b"", "main.c": b"int main(void) { return 0; }\n"}
         outcome = execute(
-            Plan("start", files, (Command(tool, _FIRST_STARTS[tool]),), (), {}, time_limit_s=1800)
+            Plan("start", files, (Command(tool, _FIRST_STARTS[tool]),), (), {}, time_limit_s=1800), cancelled
         )
         if outcome.exit_code != 0:
             return Finding(name, required, None, f"{name} does not start: {outcome.log.strip()[-300:]}")
