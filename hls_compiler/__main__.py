@@ -1,6 +1,7 @@
 """The compiler as a tool of its own, which the flows run in a child process."""
 
 import argparse
+import gc
 import sys
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from cipherbench.hls_compiler.errors import CompileError
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # expressions are never freed, and the usual 700 spends a sixth on them
     parser = argparse.ArgumentParser(description="Compile a C++ function to DIR/NAME.vhd and DIR/NAME.json.")
     parser.add_argument("sources", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--top", required=True, metavar="NAME")

@@ -107,9 +107,14 @@ def test_a_compiled_unit_passes_under_stalls_and_takes_a_beat_every_cycle(cipher
 
 
 @pytest.mark.exhaustive
-def test_four_lanes_in_cpp_keep_every_loop_at_a_beat_a_cycle():
-    report = unit("ocb", "lanes4", "encrypt", "hls").build(Runner())[1].report
-    assert {each["interval"] for each in report["pipelines"]} == {1}
+@pytest.mark.parametrize(("cipher", "operation"), [("serpent_ocb", "decrypt"), ("aes_gcm", "encrypt")])
+def test_four_lanes_in_cpp_keep_every_loop_at_a_beat_a_cycle(cipher, operation):
+    """The first has the most rounds of any unit, and the second must get its products back in time."""
+    design = unit(cipher, "lanes4", operation, "hls")
+    assert {each["interval"] for each in design.build(Runner())[1].report["pipelines"]} == {1}
+    message = maker_for(design.core).draw(0, 1500, decrypt=operation == "decrypt")
+    first, second, *_ = simulate(design, [message] * 4, "full rate")
+    assert second - first == 24 + 2
 
 
 def test_a_run_of_a_unit_in_cpp_is_judged_by_its_own_sources():
