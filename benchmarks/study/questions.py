@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 from scipy.stats import spearmanr
@@ -11,7 +12,7 @@ from cipherbench.results_db.analysis.correlation import correlate, select_for_co
 from cipherbench.results_db.analysis.line_rate import rows_beside_paper, select_units
 from cipherbench.results_db.analysis.metrics import Metric
 from cipherbench.results_db.analysis.public_key import public_key_rows, select_public_key
-from cipherbench.results_db.analysis.query import Query
+from cipherbench.results_db.analysis.query import EVERY_ARCHITECTURE, Query
 from cipherbench.results_db.analysis.ranking import ranking_rows
 from cipherbench.results_db.analysis.results import Results
 from cipherbench.results_db.analysis.selection import select
@@ -47,12 +48,31 @@ class Questions:
 
     def pairs(self, **asked: Any) -> dict[str, dict[str, Row]]:
         """By cipher, best first by RTL, and then by method."""
-        by_cipher = grouped(self.designs(**asked), lambda row: row["cipher"])
-        return {cipher: {row["method"]: row for row in pair} for cipher, pair in by_cipher.items()}
+        return _pairs(self.designs(**asked), "cipher")
 
     def against(self, target: str, metric: Metric, **asked: Any) -> Row:
         query = replace(SIXTEEN, against_target=target, metric=metric, **asked)
         return correlate_targets(select_two_targets(self.results, query))
+
+    def finalists(self, target: str = TARGET) -> dict[str, Row]:
+        """The HLS cores of the final versions, best first."""
+        ciphers = self.results.sources.sets["lwc"]
+        rows = self.designs(sets=[], ciphers=list(ciphers), interface="lwc", target=target)
+        return {row["cipher"]: row for row in rows if row["method"] == "hls"}
+
+    def architectures(self) -> dict[str, dict[str, dict[str, Row]]]:
+        """By cipher, then by architecture from small to large, and then by method."""
+        rows = self.designs(sets=["caesar", "tls"], architectures=[EVERY_ARCHITECTURE])
+        by_cipher = grouped(sorted(rows, key=itemgetter("luts")), itemgetter("cipher"))
+        found = {cipher: _pairs(own, "architecture") for cipher, own in sorted(by_cipher.items())}
+        return {cipher: pairs for cipher, pairs in found.items() if len(pairs) > 1}
+
+    def best_architecture(self, cipher: str, method: str, metric: Metric) -> tuple[str, list[str]]:
+        """With those that are tied with it."""
+        rows = self.designs(sets=[], ciphers=[cipher], architectures=[EVERY_ARCHITECTURE], metric=metric)
+        first, *others = (row for row in rows if row["method"] == method)
+        tied = [row["architecture"] for row in others if row["id"] in first["tied_with"]]
+        return first["architecture"], tied
 
     def public_key(self) -> list[Row]:
         return public_key_rows(select_public_key(self.results, Query(sets=["public-key"], target=TARGET)))
@@ -60,6 +80,20 @@ class Questions:
     def line_rate(self) -> list[Row]:
         """Our units that encrypt, and then the paper's."""
         return rows_beside_paper(select_units(self.results, Query(target=TARGET)))
+
+    def line_rate_ratios(self) -> dict[str, float]:
+        """RTL/HLS in throughput/area, for the units that have both."""
+        pairs = _pairs((row for row in self.line_rate() if row["method"]), "id")
+        return {
+            name: (pair["rtl"]["peak_gbps"] / pair["rtl"]["area"]) / (hls["peak_gbps"] / hls["area"])
+            for name, pair in pairs.items()
+            if (hls := pair.get("hls"))
+        }
+
+
+def _pairs(rows: Iterable[Row], key: str) -> dict[str, dict[str, Row]]:
+    by_key = grouped(rows, itemgetter(key))
+    return {name: {row["method"]: row for row in pair} for name, pair in by_key.items()}
 
 
 def rho_without(answer: Row, cipher: str) -> float:

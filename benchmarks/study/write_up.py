@@ -21,7 +21,8 @@ WORKLOADS = [
     ("Associated data", {"operation": "ad"}),
     *((f"Encrypting {size:,} bytes", {"message_bytes": size}) for size in (1536, 64, 16)),
 ]
-PAGES = ("blind-study.md", "results.md", "results-asic.md", "results-line-rate.md", "results-public-key.md")
+_STUDIES = ("architectures", "artix7", "asic", "finalists", "line-rate", "public-key")
+PAGES = ("blind-study.md", "results.md", *(f"results-{study}.md" for study in _STUDIES))
 CHARTS = {"results-agreement.png": "correlation", "results-area.png": "area?set=caesar&rtl=own"}
 
 _HEADLINE = re.compile(r"(?<=<!-- written by `make study` -->\n).*?(?=<!-- end -->)", re.DOTALL)

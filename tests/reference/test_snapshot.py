@@ -30,6 +30,13 @@ PUBLISHED_CAESAR = [
     ("ascon128a_v11_team", "ascon128a"),
     ("ketje_jr_team", "ketje_jr"),
 ]
+FINALISTS = """ascon_aead128 elephant gift_cofb grain isap photon_beetle romulus_n schwaemm tinyjambu
+xoodyak""".split()  # noqa: SIM905
+ARCHITECTURES = [
+    *((cipher, name) for cipher in ("aes_gcm", "aes256_gcm") for name in ("x2", "folded")),
+    *[("aes_otr", "x2"), ("ascon128a", "x2"), ("ascon128a", "x4")],
+]
+FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1)]
 METHODS = ("rtl", "hls")
 
 
@@ -47,9 +54,9 @@ def design(line):
     return line["cipher"], line["architecture"], line["method"]
 
 
-def by_hand(lines, cipher, method):
+def by_hand(lines, cipher, method, target="ecp5"):
     """From the raw lines, with none of the product's arithmetic."""
-    runs = [run for run in lines if design(run) == (cipher, "default", method) and run["target"] == "ecp5"]
+    runs = [run for run in lines if design(run) == (cipher, "default", method) and run["target"] == target]
     timing = runs[0]["timing"]
     luts, mhz = (median(run[key] for run in runs) for key in ("luts", "fmax_mhz"))
     throughput = timing["block_bits"] * mhz / timing["cycles"]["encrypt"]["per_block"]
@@ -61,12 +68,20 @@ def test_every_design_of_the_study_passed_with_its_seeds(lines):
     seeds = dict.fromkeys([*TLS, "p256", "p384", "rsa2048"], 1) | dict.fromkeys(STUDY, 5)
     seeds |= dict.fromkeys(["aegis128l", "colm", "norx", "tiaoxin"], 3)
     settings = [(cipher, "ecp5", seed) for cipher, count in seeds.items() for seed in range(1, count + 1)]
-    settings += [(cipher, "osu018", None) for cipher in STUDY]
+    settings += [(cipher, *setting) for cipher in STUDY for setting in FURTHER_TARGETS]
     wanted = [(cipher, "default", method, *setting) for cipher, *setting in settings for method in METHODS]
+    wanted += [(*architecture, method, "ecp5", 1) for architecture in ARCHITECTURES for method in METHODS]
     assert Counter((*design(run), run["target"], run.get("seed")) for run in lines) == Counter(wanted)
     for run in lines:
         assert (run["status"], run.get("message")) == ("passed", None)
         assert run["input_hash"] and run["tools"]["yosys"] and run["vectors"]
+
+
+def test_every_finalist_passed_on_every_target():
+    runs = [run for run in shipped_lines("lwc") if run["method"] == "hls" and run["cipher"] in FINALISTS]
+    settings = [*(("ecp5", seed) for seed in range(1, 6)), *FURTHER_TARGETS]
+    found = [(run["cipher"], run["target"], run.get("seed"), run["status"]) for run in runs]
+    assert Counter(found) == Counter((cipher, *each, "passed") for cipher in FINALISTS for each in settings)
 
 
 def test_the_snapshot_is_as_the_tool_writes_it(tmp_path):
@@ -171,3 +186,13 @@ def test_the_docs_hold_the_figures_of_the_snapshot(lines):
     }
     rho = spearmanr([by_hand(lines, c, "rtl")["luts"] for c in STUDY], [gates[c] for c in STUDY]).statistic
     assert f"{rho:.3f}" in texts["results-asic.md"]
+    ecp5, artix7 = (
+        [by_hand(lines, cipher, "rtl", target)["throughput-per-area"] for cipher in STUDY]
+        for target in ("ecp5", "artix7-open")
+    )
+    rho = f"{spearmanr(ecp5, artix7).statistic:.3f}"
+    assert rho in texts["results-artix7.md"] and rho in texts["README.md"]
+    for cipher in FINALISTS:
+        figures = by_hand(shipped_lines("lwc"), cipher, "hls")
+        cells = f"| {figures['throughput']:,.0f} | {figures['throughput-per-area']:.3f} |"
+        assert cells in texts["results-finalists.md"]
