@@ -1,5 +1,6 @@
 """The command line. Each group of commands is a module that imports what it needs only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -57,6 +58,7 @@ def _before_any_command(
 
 def main() -> None:
     gc.set_threshold(20_000)  # the usual 700 spends a tenth of a short command on its imports
+    atexit.register(gc.freeze)  # or Python searches every module for garbage as it ends
     # A polite kill winds down like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

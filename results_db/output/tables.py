@@ -154,10 +154,11 @@ def _table(rows: Sequence[Row], columns: Sequence[Column], title: str | None) ->
         table.add_row(*(Text(cell(row.get(column.key), column.spec)) for column in columns))
     console = Console()
     unbounded = console.options.update_width(10_000)
-    if console.measure(table, options=unbounded).maximum > _width():
-        table.padding = (0, 0, 0, 0)
-    # Wider than the terminal rather than unreadable; a file or pipe has no width.
     needed = console.measure(table, options=unbounded)
+    if needed.maximum > _width():
+        table.padding = (0, 0, 0, 0)
+        needed = console.measure(table, options=unbounded)
+    # Wider than the terminal rather than unreadable; a file or pipe has no width.
     console.width = max(_width(), needed.minimum if console.is_terminal else needed.maximum)
     with console.capture() as captured:
         if title:
