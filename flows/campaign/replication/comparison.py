@@ -113,10 +113,7 @@ def _changes(packaged: Run, measured: Run) -> list[str]:
         for tool in sorted({*before, *after})
         if before.get(tool) != after.get(tool)
     ]
-    old, new = (
-        dict(zip(SourceHash._fields, run.source_hash.split("."), strict=False))
-        for run in (packaged, measured)
-    )
+    old, new = (SourceHash.read(run.source_hash)._asdict() for run in (packaged, measured))
     # The hash of a core that failed its vectors is that of its C++, and not of the HDL made from it.
     skipped = (
         {"logic"} if (packaged.vectors is None) != (measured.vectors is None) and packaged.hls_tool else set()
@@ -124,7 +121,7 @@ def _changes(packaged: Run, measured: Run) -> list[str]:
     return changes + [
         f"{name} changed"
         for part, name in _SOURCE_PARTS.items()
-        if part not in skipped and old.get(part) != new.get(part)
+        if part not in skipped and old[part] != new[part]
     ]
 
 
