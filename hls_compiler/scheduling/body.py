@@ -36,6 +36,7 @@ class Body:
     carried: dict[Node, Node] = field(default_factory=dict)  # each variable's value in the next iteration
     again: Node | None = None  # whether there is one
     late: dict[Node, float] = field(default_factory=dict)  # leaves that settle late in their first cycle
+    crowds: dict[tuple[Node, str], int] = field(default_factory=dict)  # see `find_crowds`
 
     def roots(self) -> list[Node]:
         operands = [node for step in self.steps for node in (step.when, step.value) if node]

@@ -31,7 +31,7 @@ from cipherbench.hls_compiler.scheduling.loops import Circuit, circuits
 from cipherbench.hls_compiler.scheduling.multipliers import share_multipliers
 from cipherbench.hls_compiler.scheduling.overlap import overlap_iterations
 from cipherbench.hls_compiler.scheduling.period import natural_budget, steady_loops
-from cipherbench.hls_compiler.scheduling.pipelining import best_overlap
+from cipherbench.hls_compiler.scheduling.pipelining import best_overlap, with_crowds
 from cipherbench.hls_compiler.scheduling.resting import rest_in_registers
 from cipherbench.hls_compiler.scheduling.retiming import retime
 from cipherbench.hls_compiler.scheduling.stage_check import check_stages
@@ -192,19 +192,21 @@ class _Scheduler:
 
         pipelines = {}
         for loop, iteration in iterations.items():
-            asked = loop.interval or 1
+            asked, body = loop.interval or 1, iteration.body
+            if self._options.period and not loop.is_implied:
+                body = with_crowds(body, clock, asked)
             cycles = sum(bool(block.cycle_start) for block in iteration.blocks)
-            if cycles <= asked and fits(loop):
+            if cycles <= asked and not body.crowds and fits(loop):
                 continue
-            overlap = best_overlap(iteration.body, clock, asked)
+            overlap = best_overlap(body, clock, asked)
             # States share their registers and stages do not, so a long pipeline must gain something.
             if loop.is_implied and _LONG_ITERATION <= cycles <= overlap.stages.interval and fits(loop):
                 continue
             self._obstacles[loop] = overlap.obstacle
             stages = overlap.stages
-            if runs_free(iteration.body, stages.interval):
-                stages = retime(iteration.body, stages, clock)
-            check_stages(iteration.body, stages, clock, loop.location)
+            if runs_free(body, stages.interval):
+                stages = retime(body, stages, clock)
+            check_stages(body, stages, clock, loop.location)
             self._show(f"schedule the loop at {loop.location.short}", stages)
             pipelines[loop] = stages
         return pipelines

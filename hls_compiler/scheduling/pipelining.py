@@ -1,10 +1,12 @@
 """Finds the shortest interval at which a loop's iterations can overlap, and what stands in the way."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from cipherbench.hls_compiler.scheduling.body import Body, Stages
 from cipherbench.hls_compiler.scheduling.delays import Clock, DelayModel
+from cipherbench.hls_compiler.scheduling.loads import find_crowds
 from cipherbench.hls_compiler.scheduling.stages import IntervalMissed, schedule_stages
 
 _PERIOD_STEP = 0.25
@@ -14,6 +16,16 @@ _PERIOD_STEP = 0.25
 class Overlap:
     stages: Stages
     obstacle: str  # to a shorter interval, if the one asked for is missed
+
+
+def with_crowds(body: Body, clock: Clock, asked: int) -> Body:
+    """Counts the long wires to a value's many readers, unless that rough estimate would cost the interval."""
+    if crowds := find_crowds(body):
+        with suppress(IntervalMissed):
+            crowded = replace(body, crowds=crowds)
+            schedule_stages(crowded, clock, asked)
+            return crowded
+    return body
 
 
 def best_overlap(body: Body, clock: Clock, asked: int) -> Overlap:

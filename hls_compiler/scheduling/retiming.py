@@ -9,9 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cipherbench.hls_compiler.ir.nodes import Node, mask, pieces
+from cipherbench.hls_compiler.ir.nodes import Node
 from cipherbench.hls_compiler.scheduling.body import Body, Stages, Step
-from cipherbench.hls_compiler.scheduling.delays import Clock, drivers
+from cipherbench.hls_compiler.scheduling.delays import Clock
+from cipherbench.hls_compiler.scheduling.differences import Differences
+from cipherbench.hls_compiler.scheduling.loads import Wires, bits_behind, by_readers
 
 _MOST_SOLUTIONS = 200
 _STAGES_PER_SPARE = 12  # a short pipeline may be part of a loop through a stream, so it keeps its length
@@ -24,42 +26,12 @@ def retime(body: Body, stages: Stages, clock: Clock) -> Stages:
     return _Retimer(body, stages, clock).solve()
 
 
-class _Differences:
-    """Unknowns with a price, and the least differences between them. Such a programme has whole solutions."""
-
-    def __init__(self) -> None:
-        self.prices: list[int] = []
-        self._bounds: list[tuple[int, int | None]] = []
-        self._gaps: dict[tuple[int, int], int] = {}
-
-    def unknown(self, least: int, most: int | None = None) -> int:
-        self.prices.append(1)
-        self._bounds.append((least, most))
-        return len(self.prices) - 1
-
-    def require(self, earlier: int, later: int, gap: int = 0) -> None:
-        if earlier != later:
-            self._gaps[earlier, later] = max(gap, self._gaps.get((earlier, later), 0))
-
-    def cheapest(self) -> list[int]:
-        # SciPy takes half a second to load, and most designs need none of it.
-        from scipy.optimize import linprog
-        from scipy.sparse import coo_array
-
-        rows = [row for row in range(len(self._gaps)) for _ in range(2)]
-        columns = [each for pair in self._gaps for each in pair]
-        matrix = coo_array(([1, -1] * len(self._gaps), (rows, columns)), (len(self._gaps), len(self.prices)))
-        gaps = [-gap for gap in self._gaps.values()]
-        found = linprog(self.prices, matrix, gaps, bounds=self._bounds, method="highs-ds")
-        return [round(value) for value in found.x]
-
-
 class _Retimer:
     def __init__(self, body: Body, stages: Stages, clock: Clock) -> None:
         self._body, self._stages, self._clock = body, stages, clock
         self._operations = body.operations()
-        self._operands = {node: [drivers(arg) for arg in node.args] for node in self._operations}
-        self._programme = programme = _Differences()
+        self._wires = Wires(body, clock.model)
+        self._programme = programme = Differences()
         last = stages.length - 1
         self._tail = [step for step in body.steps if stages.cycle[step] == last]
         is_free = last not in stages.written.values() and all(map(_is_plain_write, self._tail))
@@ -73,7 +45,7 @@ class _Retimer:
             for node in self._operations
         }
         self._count_flip_flops()
-        self._before = {node: stages.cycle.get(node, 0) for node in self._unknown}
+        self._before: dict[Node | Step, int] = {node: stages.cycle.get(node, 0) for node in self._unknown}
         self._limit = self._set_limits()
 
     def _count_flip_flops(self) -> None:
@@ -81,7 +53,7 @@ class _Retimer:
         read: dict[Node, dict[int, int]] = defaultdict(lambda: defaultdict(int))  # each reader's bits
         uses = [(arg, self._unknown[node]) for node in self._operations for arg in node.args]
         for value, reader in [*uses, *self._ends()]:
-            for driver, bits in _bits_behind(value):
+            for driver, bits in bits_behind([value]):
                 read[driver][reader] |= bits
         tables = {self._unknown[node] for node in self._operations if node.op == "pick"}
         for driver, readers in read.items():
@@ -90,7 +62,7 @@ class _Retimer:
             source = self._unknown.setdefault(driver, self._due[cycle.get(driver, 0)])
             for reader in readers:
                 programme.require(source, reader)
-            for count, group in _by_readers(readers):
+            for count, group in by_readers(readers):
                 # A table fills its LUTs, so a cut beside one splits none.
                 is_by_table = source in tables or tables.issuperset(group)
                 price = count * _BIT_PRICE // (2 if is_by_table else 1)
@@ -119,10 +91,10 @@ class _Retimer:
         """When each operation must settle. One that was later in the given schedule may stay so."""
         clock, settles = self._clock, dict(self._body.late)
         for node in self._operations:
-            settles[node] = self._finish(node, self._before, settles)
+            settles[node] = self._wires.finish(node, self._before[node], self._before, settles)
         limits = dict.fromkeys(self._operations, clock.for_data)
         for condition, cycle in self._conditions():
-            for node in filter(limits.__contains__, drivers(condition)):
+            for node in filter(limits.__contains__, self._wires.behind(condition)):
                 limits[node] = clock.for_control
                 if settles[node] > clock.for_control and self._before[node] < cycle:
                     self._programme.require(self._unknown[node], self._due[cycle], 1)
@@ -132,7 +104,7 @@ class _Retimer:
         stages = self._stages
         for _ in range(_MOST_SOLUTIONS):
             found = self._programme.cheapest()
-            cycle = {node: found[unknown] for node, unknown in self._unknown.items()}
+            cycle: dict[Node | Step, int] = {node: found[unknown] for node, unknown in self._unknown.items()}
             chains = list(self._slow_chains(cycle))
             if not chains:
                 last = found[self._due[-1]]
@@ -142,60 +114,25 @@ class _Retimer:
                 self._programme.require(self._unknown[first], self._unknown[final], 1)
         return stages
 
-    def _finish(self, node: Node, cycle: dict[Node, int], settles: dict[Node, float]) -> float:
-        model, own = self._clock.model, cycle[node]
-        times = [
-            max(
-                [
-                    model.spread(loads) + (settles.get(driver, 0.0) if cycle.get(driver, 0) == own else 0.0)
-                    for driver, loads in operand.items()
-                ],
-                default=0.0,
-            )
-            for operand in self._operands[node]
-        ]
-        return model.finish(node, times)
-
-    def _slow_chains(self, cycle: dict[Node, int]) -> Iterator[tuple[Node, Node]]:
+    def _slow_chains(self, cycle: dict[Node | Step, int]) -> Iterator[tuple[Node, Node]]:
         """The ends of each, chosen so that the given schedule has a cut between them and stays a solution."""
         before, settles = self._before, dict(self._body.late)
         oldest = dict(before)  # the least of `before` along the chains that end in a node
 
         def chained(node: Node) -> list[Node]:
-            behind = (driver for operand in self._operands.get(node, ()) for driver in operand)
+            behind = (driver for arg in node.args for driver in self._wires.behind(arg))
             return [d for d in behind if d in settles and cycle.get(d, 0) == cycle[node] and d in oldest]
 
         for node in self._operations:
-            settles[node] = self._finish(node, cycle, settles)
+            settles[node] = self._wires.finish(node, cycle[node], cycle, settles)
             oldest[node] = min([before[node], *(oldest[driver] for driver in chained(node))])
             if settles[node] > self._limit[node]:
                 first = node
                 while earlier := [driver for driver in chained(first) if oldest[driver] < before[node]]:
                     first = max(earlier, key=settles.__getitem__)
                 yield first, node
-                settles[node], oldest[node] = self._finish(node, cycle, {}), before[node]
+                settles[node], oldest[node] = self._wires.finish(node, cycle[node], cycle, {}), before[node]
 
 
 def _is_plain_write(step: Step) -> bool:
     return step.kind == "write" and step.can_wait
-
-
-def _bits_behind(value: Node) -> Iterator[tuple[Node, int]]:
-    for _, width, base, low in pieces(value):
-        if base.op == "repeat":
-            yield from _bits_behind(base.args[0])
-        elif base.support:
-            yield base, mask(width) << low
-
-
-def _by_readers(readers: dict[int, int]) -> list[tuple[int, list[int]]]:
-    """Splits the bits into groups that have the same readers, and counts each group's."""
-    groups: dict[int, list[int]] = {}
-    for reader, bits in readers.items():
-        split: dict[int, list[int]] = {}
-        for group, others in groups.items():
-            split |= {group & bits: [*others, reader], group & ~bits: others}
-            bits &= ~group
-        groups = split | {bits: [reader]}
-        groups.pop(0, None)
-    return [(bits.bit_count(), group) for bits, group in groups.items()]

@@ -71,7 +71,7 @@ def _slow_chains(body: Body, exists: dict[Node, int], clock: Clock) -> Iterator[
             times = [
                 max(
                     [
-                        clock.model.spread(loads)
+                        clock.model.spread(loads * body.crowds.get((d, node.op), 1))
                         + (chained.get(d, 0.0) if exists[d] == exists[node] else 0.0)
                         for d, loads in drivers(arg).items()
                     ],

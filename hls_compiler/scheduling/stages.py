@@ -12,8 +12,9 @@ from heapq import heappop, heappush
 from cipherbench.hls_compiler.ir.nodes import Node
 from cipherbench.hls_compiler.ir.program import Port
 from cipherbench.hls_compiler.scheduling.body import Body, Stages, Step
-from cipherbench.hls_compiler.scheduling.delays import Clock, drivers
+from cipherbench.hls_compiler.scheduling.delays import Clock
 from cipherbench.hls_compiler.scheduling.gate import better_behind_gate, gate_of, runs_free
+from cipherbench.hls_compiler.scheduling.loads import Wires
 
 Item = Node | Step
 
@@ -137,35 +138,24 @@ class _Placer:
     def __init__(self, body: Body, clock: Clock) -> None:
         self._body, self._clock = body, clock
         self._operations = body.operations()
-        self._drivers: dict[Node, dict[Node, int]] = {}
+        self._wires = Wires(body, clock.model)
+        self._behind = self._wires.behind
         self._finish: dict[Node, float] = {}
         self.earliest: dict[Item, int] = {}
         self.cycle: dict[Item, int] = {}
-
-    def _behind(self, value: Node) -> dict[Node, int]:
-        if value not in self._drivers:
-            self._drivers[value] = drivers(value)
-        return self._drivers[value]
 
     def ready_in(self, value: Node) -> int:
         return max([self.cycle.get(driver, 0) for driver in self._behind(value)], default=0)
 
     def steers_from(self, test: Node) -> int:
         cycle = self.ready_in(test)
-        return cycle + (self._time(test, cycle) > self._clock.for_control)
+        return cycle + (self._wires.arrival(test, cycle, self.cycle, self._finish) > self._clock.for_control)
 
     def written(self, name: Node) -> int:
         return max(self.cycle[name], self.ready_in(self._body.carried[name]))
 
-    def _time(self, value: Node, cycle: int) -> float:
-        time = 0.0
-        for driver, loads in self._behind(value).items():
-            start = self._finish.get(driver, 0.0) if self.cycle.get(driver, 0) == cycle else 0.0
-            time = max(time, start + (self._clock.model.spread(loads) if loads > 1 else 0.0))
-        return time
-
     def _finish_in(self, node: Node, cycle: int) -> float:
-        return self._clock.model.finish(node, [self._time(arg, cycle) for arg in node.args])
+        return self._wires.finish(node, cycle, self.cycle, self._finish)
 
     def place(self) -> None:
         self.cycle = {name: self.earliest.get(name, 0) for name in self._body.carried}

@@ -7,11 +7,13 @@ import pytest
 
 from cipherbench.hls_compiler.errors import CompileError, Location
 from cipherbench.hls_compiler.ir.arithmetic import add, less
-from cipherbench.hls_compiler.ir.bitwise import bit_and, bit_xor
+from cipherbench.hls_compiler.ir.bitwise import bit_and, bit_xor, mux
 from cipherbench.hls_compiler.ir.nodes import concat, const, fresh_graph, leaf, part, variable
 from cipherbench.hls_compiler.ir.program import Port
 from cipherbench.hls_compiler.scheduling.body import Body, Step
 from cipherbench.hls_compiler.scheduling.delays import Clock, DelayModel, drivers
+from cipherbench.hls_compiler.scheduling.loads import find_crowds
+from cipherbench.hls_compiler.scheduling.pipelining import with_crowds
 from cipherbench.hls_compiler.scheduling.retiming import retime
 from cipherbench.hls_compiler.scheduling.stage_check import check_stages, faults
 from cipherbench.hls_compiler.scheduling.stages import IntervalMissed, schedule_stages
@@ -174,3 +176,42 @@ def test_retiming_keeps_the_register_behind_a_slow_condition():
     body = Body([], [], steps)
     stages = retime(body, schedule_stages(body, clock, 1), clock)
     assert (stages.cycle[write.when], stages.cycle[write]) == (1, 2)
+
+
+# Wires to 64 readers take 1.8 ns, which an adder's cycle does not have to spare.
+WIRED = Clock(replace(MODEL, fanout=0.3), 5.5)
+
+
+def storing(places, total):
+    """for (k = 0; k < places; k++) if (chosen[k]) kept[k] = total;"""
+    kept = [variable(f"kept_{k}", 32) for k in range(places)]
+    return Body([], [], carried={each: mux(variable("chosen", 1), total, each) for each in kept})
+
+
+@pytest.mark.parametrize(("places", "stored_in"), [(32, 0), (64, 1)])
+def test_a_value_with_very_many_readers_gets_a_register_first(places, stored_in):
+    total = add(variable("x", 32), variable("y", 32))
+    body = with_crowds(storing(places, total), WIRED, 1)
+    stages = schedule_stages(body, WIRED, 1)
+    check_stages(body, stages, WIRED, HERE)
+    assert (stages.cycle[total], set(stages.written.values())) == (0, {stored_in})
+
+
+def test_the_check_counts_the_wires_to_many_readers():
+    plain = storing(64, add(variable("x", 32), variable("y", 32)))
+    stages = schedule_stages(plain, WIRED, 1)
+    assert "a chain ending in mux" in next(faults(with_crowds(plain, WIRED, 1), stages, WIRED))
+
+
+def test_many_readers_never_cost_a_recurrence_its_interval():
+    x = variable("x", 32)
+    body = storing(64, add(x, variable("y", 32)))
+    body.carried[x] = next(iter(body.carried.values()))
+    assert find_crowds(body)
+    assert schedule_stages(with_crowds(body, WIRED, 1), WIRED, 1).length == 1
+
+
+def test_readers_of_different_bits_are_no_crowd():
+    word = variable("word", 128)
+    pairs = [bit_and(part(word, k, 1), part(word, k + 1, 1)) for k in range(127)]
+    assert not find_crowds(Body(pairs, []))
