@@ -81,32 +81,23 @@ inline State unmix(State s) {
   return {rotated(a, 32 - 13), rotated(s.b, 32 - 1) ^ a ^ c, rotated(c, 32 - 3), rotated(s.d, 32 - 7) ^ c ^ a << 3};
 }
 
-// Each word gets the lowest byte of its fellow in `bytes` as its byte number `place`.
-inline State with_bytes(State s, State bytes, int place) {
-#pragma HLS INLINE
-  const int at = 8 * place;
-  const uint32_t kept = ~(0xffu << at);
-  return {(s.a & kept) | bytes.a << at, (s.b & kept) | bytes.b << at, (s.c & kept) | bytes.c << at,
-          (s.d & kept) | bytes.d << at};
-}
-
 class Unrolled {
 public:
   // A step makes one word of the prekey, and a quarter of the round key before that word's.
-  explicit Unrolled(ap_uint<128> key) : keys() {
+  explicit Unrolled(ap_uint<128> key) {
 #pragma HLS INLINE
     constexpr uint32_t GOLDEN_RATIO = 0x9E3779B9;
-    State older = state_of(key), newer = {1, 0, 0, 0}, prekey = {}, quarter = {};
+    State older = state_of(key), newer = {1, 0, 0, 0}, prekey = {};
   serpent_key_loop:
-    for (uint32_t step = 0; step <= 4 * (ROUNDS + 2); step++) {
+    for (uint32_t step = 0; step < 4 * (ROUNDS + 2); step++) {
 #pragma HLS PIPELINE II=1
-      // The last step's quarter: its wires reach every round, which leaves no time for the S-box in the same step.
+      // Eight fixed S-boxes would tie rounds together that lie far apart, which hinders routing.
+      const State quarter = substitute<8>(prekey.shifted(step % 4 * 8), FORWARD.image[(4 - step / 4) % 8]);
+      const uint32_t bytes = quarter.a | quarter.b << 8 | quarter.c << 16 | quarter.d << 24;
       for (uint32_t i = 0; i < 4 * (ROUNDS + 1); i++) {
 #pragma HLS UNROLL
-        if (i + 5 == step) keys[i / 4] = with_bytes(keys[i / 4], quarter, i % 4);
+        if (i + 4 == step) quarters[i] = bytes;
       }
-      // Eight fixed S-boxes would tie rounds together that lie far apart, which hinders routing.
-      quarter = substitute<8>(prekey.shifted(step % 4 * 8), FORWARD.image[(4 - step / 4) % 8]);
 
       const uint32_t word = rotated(older.a ^ older.d ^ newer.b ^ newer.d ^ GOLDEN_RATIO ^ step, 11);
       older = {older.b, older.c, older.d, newer.a};
@@ -120,25 +111,39 @@ public:
     State state = state_of(block);
     for (int round = 0; round < ROUNDS; round++) {
 #pragma HLS UNROLL
-      state = substitute(state ^ keys[round], FORWARD.image[round % 8]);
+      state = substitute(state ^ round_key(round), FORWARD.image[round % 8]);
       if (round < ROUNDS - 1) state = mix(state);
     }
-    return block_of(state ^ keys[ROUNDS]);
+    return block_of(state ^ round_key(ROUNDS));
   }
 
   ap_uint<128> decrypt(ap_uint<128> block) const {
 #pragma HLS INLINE
-    State state = state_of(block) ^ keys[ROUNDS];
+    State state = state_of(block) ^ round_key(ROUNDS);
     for (int round = ROUNDS - 1; round >= 0; round--) {
 #pragma HLS UNROLL
       if (round < ROUNDS - 1) state = unmix(state);
-      state = substitute(state, INVERSE.image[round % 8]) ^ keys[round];
+      state = substitute(state, INVERSE.image[round % 8]) ^ round_key(round);
     }
     return block_of(state);
   }
 
 private:
-  State keys[ROUNDS + 1];
+  State round_key(int round) const {
+#pragma HLS INLINE
+    State key = {0, 0, 0, 0};
+    for (int i = 0; i < 4; i++) {
+#pragma HLS UNROLL
+      const uint32_t bytes = quarters[4 * round + i];
+      key.a |= (bytes & 0xff) << 8 * i;
+      key.b |= (bytes >> 8 & 0xff) << 8 * i;
+      key.c |= (bytes >> 16 & 0xff) << 8 * i;
+      key.d |= (bytes >> 24) << 8 * i;
+    }
+    return key;
+  }
+
+  uint32_t quarters[4 * (ROUNDS + 1)]; // each has a byte of every word of a round key
 };
 
 } // namespace serpent
