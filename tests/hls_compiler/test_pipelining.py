@@ -269,3 +269,20 @@ def test_many_accesses_to_one_memory_are_no_chain_of_multiplexers(tmp_path):
         below = max([depth[arg] for arg in node.args], default=0)
         depth[node] = below + (node.op == "mux" and node.width > 1)
     assert compiled.report["pipelines"] and 0 < depth[request] <= 8
+
+
+@pytest.mark.parametrize(("places", "is_staged"), [(8, False), (40, True)])
+def test_a_word_for_one_of_many_variables_gets_a_stage_to_reach_them(places, is_staged, ghdl, tmp_path):
+    unrolled = f"for (int k = 0; k < {places}; k++) {{\n#pragma HLS UNROLL\n"
+    body = f"""uint32_t kept[{places}], all = 0;
+      for (int i = 0; i < {places}; i++) {{ {pipeline()}
+        const uint32_t word = in.read() + 77;
+        {unrolled} if (k == i) kept[k] = word; }}
+      }}
+      {unrolled} all ^= kept[k] >> k % 32; }}
+      out.write(all);"""
+    expected = 0
+    for k, word in enumerate(WORDS[:places]):
+        expected ^= (word + 77) % 2**32 >> k % 32
+    _, report = run(ghdl, tmp_path, body, [expected], WORDS[:places])
+    assert [(loop["interval"], loop["stages"] > 1) for loop in report["pipelines"]] == [(1, True)] * is_staged
