@@ -52,4 +52,5 @@ class Hardware:
     clock: str = "clk"
     reset: str = "rst"  # synchronous, high
     hard_blocks: frozenset[HardBlock] = frozenset()  # those that the tools may map to
+    is_large: bool = False  # a family may then use another placer
     lenient: bool = False  # others wrote it for vendors' tools, which take liberties with VHDL-2008 too

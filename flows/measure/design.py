@@ -21,7 +21,7 @@ from cipherbench.api_wrappers.registry import (
 )
 from cipherbench.ciphers.catalogue import Catalogue, with_parameters
 from cipherbench.ciphers.cipher import METHODS, Core, Method
-from cipherbench.ciphers.manifest import DEFAULT_ARCHITECTURE, Direction
+from cipherbench.ciphers.manifest import DEFAULT_ARCHITECTURE, LANE_BITS, Direction
 from cipherbench.errors import InputError, unknown_name
 from cipherbench.flows.engine.failures import StepFailedError
 from cipherbench.flows.engine.runner import Runner
@@ -78,6 +78,11 @@ class Design:
         return interface_of(self.core)
 
     @property
+    def is_large(self) -> bool:
+        """By its architecture and not by its area, so that both cores of a pair are treated alike."""
+        return bool(self.core.operation) and self.core.api.bus_bits > LANE_BITS
+
+    @property
     def hls_tool_version(self) -> str | None:
         return find_hls_tool(self.hls_tool).version() if self.hls_tool else None
 
@@ -127,7 +132,7 @@ class Design:
         hardware = Hardware(core.label, files, interface.top, generics, interface.core_entity, by_vendor)
         if core.whole_design:
             hardware = replace(hardware, core_entity=WHOLE_DESIGNS_CORE, lenient=True)
-        return replace(hardware, hard_blocks=self.hard_blocks), generated
+        return replace(hardware, hard_blocks=self.hard_blocks, is_large=self.is_large), generated
 
 
 def select_designs(

@@ -106,6 +106,7 @@ class Fingerprint:
             dict(interface.generics(core)),
             _own_code_of(*interface.judges, *packers),
             sorted(self.design.hard_blocks),
+            *["large"] * self.design.is_large,
         )
 
     @cached_property

@@ -15,5 +15,7 @@ ECP5 = Family(
         arguments="ecp5.args.j2",
         flip_flop=Cell("TRELLIS_FF", "DI", "Q", clock="CLK", parameters=_PLAIN),
         area=ReportedLuts("TRELLIS_COMB"),
+        # The usual placer crowds such a design so much that routing takes hours.
+        arguments_if_large=("--placer", "static"),
     ),
 )

@@ -46,5 +46,6 @@ class Fabric:
     flip_flop: Cell
     area: ReportedLuts | LutSites
     constraints: tuple[str, ...] = ()  # templates, which become files without their last suffix
+    arguments_if_large: tuple[str, ...] = ()
     clock_buffers: tuple[Cell, ...] = ()  # from the clock's pin inwards
     untimed_inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # pins by type of cell

@@ -64,6 +64,7 @@ def place_and_route_plan(
     files = {name.removesuffix(".j2"): TEMPLATES.render(name, **values) for name in fabric.constraints}
     files["netlist.json"] = with_registered_ports(netlist, hardware.top, hardware.clock, fabric)
     arguments = tuple(TEMPLATES.render(fabric.arguments, **values).decode().split())
+    arguments += fabric.arguments_if_large if hardware.is_large else ()
     commands, outputs = [Command(device.nextpnr, arguments)], [_REPORT]
     if isinstance(fabric.area, LutSites):
         files[_SITE_COUNTER.name] = _SITE_COUNTER.read_bytes()
