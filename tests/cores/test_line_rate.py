@@ -157,3 +157,9 @@ def test_ghash_on_four_lanes_gives_the_independent_answers(shared):
     design = unit("serpent_gcm", "lanes4", "encrypt")
     messages, _ = answers_in(shared / "vectors/serpent128gcm.txt", design.core.sizes, design.core.api)
     assert len(simulate(design, messages[-60:], "stalled")) > 20
+
+
+@pytest.mark.parametrize(("architecture", "is_large"), [("lanes1", False), ("lanes2", True)])
+def test_both_cores_of_a_pair_get_the_same_placer(architecture, is_large):
+    rtl, hls = (unit("ocb", architecture, "decrypt", method) for method in ("rtl", "hls"))
+    assert rtl.build(Runner())[0].is_large == hls.is_large == is_large

@@ -187,3 +187,12 @@ def test_a_design_too_large_for_the_device_did_not_fit(netlist, runner):
     with pytest.raises(StepFailedError, match="needs 157 MULT18X18D; the device has 156") as failure:
         nextpnr.place_and_route(hardware(), json.dumps(design).encode(), ECP5.fabric, 1, runner)
     assert failure.value.status == "did_not_fit"
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_only_a_large_design_gets_the_other_placer(is_large, netlist, runner):
+    design, [device] = replace(hardware(), is_large=is_large), ECP5.fabric.devices
+    plan = nextpnr.place_and_route_plan(design, netlist, ECP5.fabric, device, 1)
+    outcome = runner.run(plan)
+    assert ("HeAP Placer" in outcome.log, "system potential" in outcome.log) == (not is_large, is_large)
+    assert 100 < nextpnr.read_routed(plan, outcome, ECP5.fabric, device).fmax_mhz < 600
