@@ -16,7 +16,7 @@ from cipherbench.flows.campaign.frequency_search import DEFAULT_GOAL, GOALS
 from cipherbench.flows.campaign.searching import can_search, needs_search
 from cipherbench.flows.campaign.tasks import Request, Task, tasks_of
 from cipherbench.flows.hls.registry import DEFAULT_HLS_TOOL
-from cipherbench.flows.measure.design import designs_in
+from cipherbench.flows.measure.design import designs_in, for_operation
 from cipherbench.flows.targets.registry import find_target, liberty_target
 
 Names = Annotated[
@@ -53,6 +53,7 @@ class SweepFile(Section):
     sets: SomeNames = ()
     architectures: SomeNames = ()
     interfaces: SomeNames = ()
+    operation: Annotated[str, Field(min_length=1)] | None = None
     parameters: Annotated[dict[str, Values], AfterValidator(_checked_parameters)] = Field(
         default_factory=dict
     )
@@ -92,6 +93,7 @@ def _requests(sweep: SweepFile, catalogue: Catalogue, libraries: Sequence[Path])
         sweep.parameters,
         sweep.interfaces,
     )
+    designs = for_operation(designs, sweep.operation and sweep.operation.casefold())
     named = () if libraries and "targets" not in sweep.model_fields_set else sweep.targets
     targets = list({target.name: target for target in map(find_target, named)}.values())
     targets += {target.library.digest: target for target in map(liberty_target, libraries)}.values()

@@ -147,11 +147,16 @@ def select_designs(
 ) -> list[Design]:
     methods = METHODS if method is None else [method]
     interfaces = () if interface is None else [interface]
-    if operation not in (None, *get_args(Direction)):
-        raise unknown_name("operation", str(operation), get_args(Direction))
     found = designs_in(
         Catalogue(workspace), names, sets, methods, [hls_tool], architectures, None, interfaces
     )
+    return for_operation(found, operation)
+
+
+def for_operation(found: Sequence[Design], operation: str | None) -> list[Design]:
+    """Leaves out the line-rate units of the other direction."""
+    if operation not in (None, *get_args(Direction)):
+        raise unknown_name("operation", str(operation), get_args(Direction))
     designs = [design for design in found if not operation or design.core.operation in (None, operation)]
     if not designs:
         raise InputError(f"{found[0].core.design_name} is not a unit to {operation}")

@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from cipherbench.errors import InputError
 from cipherbench.flows.campaign.sweep_file import read_sweep
 from cipherbench.flows.campaign.tasks import Search
+
+STUDY = Path(__file__).parents[3] / "benchmarks/study/sweeps"
 
 
 @pytest.fixture
@@ -31,6 +35,18 @@ def test_a_sweep_is_the_product_of_what_applies_to_each_target(read):
         for setting in [*settings, ("xc7-estimate", "default", None)]
     ]
     assert sorted(map(names, jobs), key=str) == sorted(expected, key=str)
+
+
+def test_an_operation_picks_one_unit_of_a_line_rate_design(read):
+    wide = 'ciphers = "ocb"\narchitectures = ["default", "lanes4"]\nmethods = "rtl"\nseeds = 1\noperation = '
+    assert {job.design.core.architecture for job in read(wide + '"Encrypt"')} == {"default", "lanes4"}
+    with pytest.raises(InputError, match="operation 'sign'"):
+        read(wide + '"sign"')
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in STUDY.glob("*.toml")))
+def test_each_sweep_of_the_shipped_study_selects_runs(name, tmp_path):
+    assert read_sweep(STUDY / name, tmp_path)
 
 
 def test_vivado_targets_are_searched(read):
