@@ -12,7 +12,7 @@ from cipherbench.results_db.analysis.correlation import correlate, select_for_co
 from cipherbench.results_db.analysis.line_rate import rows_beside_paper, select_units
 from cipherbench.results_db.analysis.metrics import Metric
 from cipherbench.results_db.analysis.public_key import public_key_rows, select_public_key
-from cipherbench.results_db.analysis.query import EVERY_ARCHITECTURE, Query
+from cipherbench.results_db.analysis.query import EVERY_ARCHITECTURE, Query, study_of
 from cipherbench.results_db.analysis.ranking import ranking_rows
 from cipherbench.results_db.analysis.results import Results
 from cipherbench.results_db.analysis.selection import select
@@ -77,18 +77,22 @@ class Questions:
     def public_key(self) -> list[Row]:
         return public_key_rows(select_public_key(self.results, Query(sets=["public-key"], target=TARGET)))
 
-    def line_rate(self) -> list[Row]:
-        """Our units that encrypt, and then the paper's."""
-        return rows_beside_paper(select_units(self.results, Query(target=TARGET)))
+    def line_rate(self, **asked: Any) -> list[Row]:
+        """Our units, each with its RTL first. They encrypt, unless another operation is asked for."""
+        rows = rows_beside_paper(select_units(self.results, replace(Query(target=TARGET), **asked)))
+        ours = [row for row in rows if row["method"]]
+        return sorted(ours, key=lambda row: (row["name"], row["method"] != "rtl"))
 
-    def line_rate_ratios(self) -> dict[str, float]:
+    def line_rate_ratios(self, **asked: Any) -> dict[str, float]:
         """RTL/HLS in throughput/area, for the units that have both."""
-        pairs = _pairs((row for row in self.line_rate() if row["method"]), "id")
         return {
-            name: (pair["rtl"]["peak_gbps"] / pair["rtl"]["area"]) / (hls["peak_gbps"] / hls["area"])
-            for name, pair in pairs.items()
-            if (hls := pair.get("hls"))
+            name: (rtl["peak_gbps"] / rtl["area"]) / (hls["peak_gbps"] / hls["area"])
+            for name, pair in _pairs(self.line_rate(**asked), "id").items()
+            if (rtl := pair.get("rtl")) and (hls := pair.get("hls"))
         }
+
+    def line_rate_rules(self) -> Study:
+        return study_of(self.results, Query(sets=["line-rate"]))
 
 
 def _pairs(rows: Iterable[Row], key: str) -> dict[str, dict[str, Row]]:

@@ -37,6 +37,10 @@ ARCHITECTURES = [
     *[("aes_otr", "x2"), ("ascon128a", "x2"), ("ascon128a", "x4")],
 ]
 FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1)]
+LINE_RATE = [
+    *((cipher, "lanes1", "ecp5") for cipher in ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb")),
+    *[("aes_gcm", "lanes1_decrypt", "ecp5"), ("ocb", "lanes4", "ecp5"), ("ocb", "lanes1", "osu018")],
+]
 METHODS = ("rtl", "hls")
 
 
@@ -196,8 +200,9 @@ def test_the_docs_hold_the_figures_of_the_snapshot(lines):
         figures = by_hand(shipped_lines("lwc"), cipher, "hls")
         cells = f"| {figures['throughput']:,.0f} | {figures['throughput-per-area']:.3f} |"
         assert cells in texts["results-finalists.md"]
-    units = {design(run): run for run in shipped_lines("axis")}
-    for cipher in ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb"):
-        rtl, hls = (units[cipher, "lanes1", method] for method in METHODS)
-        ratio = rtl["fmax_mhz"] / rtl["luts"] / (hls["fmax_mhz"] / hls["luts"])
+    units = {(*design(run), run["target"]): run for run in shipped_lines("axis")}
+    for cipher, architecture, target in LINE_RATE:
+        rtl, hls = (units[cipher, architecture, method, target] for method in METHODS)
+        area = "luts" if target == "ecp5" else "area"
+        ratio = rtl["fmax_mhz"] / rtl[area] / (hls["fmax_mhz"] / hls[area])
         assert f"| {ratio:.2f} |" in texts["results-line-rate.md"]
