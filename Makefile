@@ -3,7 +3,7 @@ BIN := .venv/bin
 QUICK_SET ?= acorn ascon128a jambu_simon ketje_jr
 SNAPSHOT := results_db/reference.jsonl
 FROM ?= $(SNAPSHOT)
-SWEEPS ?= blind pairs asic public-key finalists architectures artix7 line-rate line-rate-wide
+SWEEPS ?= blind pairs asic public-key finalists architectures artix7 line-rate line-rate-wide line-rate-mapped
 
 .PHONY: setup bench study test test-lowest lint
 
@@ -26,10 +26,12 @@ bench: .venv/ready
 	$(BIN)/cipherbench correlate
 
 # Starts from the shipped runs, so that only those of changed sources are made again.
+# A wide unit that does not fit makes its sweep exit with 1, so shipping judges the failures of that one.
 study: setup
 	$(if $(FROM),$(BIN)/cipherbench merge $(FROM) --db study.sqlite)
 	for name in $(SWEEPS); do \
-	  $(BIN)/cipherbench sweep benchmarks/study/sweeps/$$name.toml --db study.sqlite --retry-failed > /dev/null || exit; \
+	  $(BIN)/cipherbench sweep benchmarks/study/sweeps/$$name.toml --db study.sqlite --retry-failed > /dev/null \
+	    || [ "$$name $$?" = "line-rate-wide 1" ] || exit; \
 	done
 	$(BIN)/python -m benchmarks.study.ship study.sqlite
 	.ci/test-tools

@@ -67,9 +67,8 @@ def pages(results: Results) -> dict[Path, str]:
 def main() -> None:
     results = shipped()
     every = results.of_every_kind
-    stale = [run for run in every.runs if not is_of_blind_study(run) and every.is_stale(run)]
-    if unfit := {run.core for run in every.runs if run.status != "passed" or run in stale}:
-        sys.exit(f"The snapshot has stale or failed runs of {', '.join(sorted(unfit))}; nothing was written.")
+    if stale := {run.core for run in every.runs if not is_of_blind_study(run) and every.is_stale(run)}:
+        sys.exit(f"The snapshot has stale runs of {', '.join(sorted(stale))}; nothing was written.")
     for path, text in pages(results).items():
         path.write_text(text, encoding="utf-8")
     take_picture(snapshot.REFERENCE, PROJECT / "docs/dashboard.png", "correlation")

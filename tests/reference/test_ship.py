@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import pytest
+
 from benchmarks.study.ship import runs_to_ship
 from cipherbench.results_db.analysis.results import Results
-from tests.results_db.made_up import TOOLS, public_key_run, published_run, run, sources
+from tests.results_db.made_up import TOOLS, failure, public_key_run, published_run, run, sources
 
 THEIRS = published_run("alpha", "team", 1)
 PARTNER = run("alpha", "hls", interface="lwc", source_hash="earlier")
@@ -42,3 +44,17 @@ def test_public_key_runs_are_shipped_with_the_ciphers():
         cipher,
         curve,
     ]
+
+
+def test_a_line_rate_unit_that_does_not_fit_is_shipped():
+    unit = failure(status="did_not_fit", kind="implementation", interface="axis", architecture="lanes4")
+    assert shipped_after([unit]) == [THEIRS, unit]
+
+
+@pytest.mark.parametrize(
+    ("status", "interface"), [("failed", "axis"), ("timed_out", "axis"), ("did_not_fit", "caesar")]
+)
+def test_any_other_failure_stops_the_shipping(status, interface):
+    lost = failure("beta", status=status, kind="implementation", interface=interface)
+    with pytest.raises(SystemExit, match=r"nothing was shipped: beta \(rtl\) on ecp5"):
+        shipped_after([run("gamma"), lost])
