@@ -8,9 +8,9 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from cipherbench.flows.campaign.tasks import Request, run_tasks, tasks_of
-from cipherbench.flows.engine.cache import Cache
 from cipherbench.flows.engine.plan import Outcome, Plan
 from cipherbench.flows.engine.runner import Runner, available_cores
 from cipherbench.flows.measure.bench import Bench
@@ -29,8 +29,8 @@ class Cost:
 
 
 class TallyingRunner(Runner):
-    def __init__(self, cache: Path) -> None:
-        super().__init__(cache=Cache(cache))
+    def __init__(self) -> None:
+        super().__init__()
         self.cpu_seconds: Counter[bool] = Counter()  # by whether Yosys or nextpnr spent them
 
     def _execute(self, plan: Plan) -> Outcome:
@@ -40,10 +40,9 @@ class TallyingRunner(Runner):
 
 
 def command(folder: Path, *args: str | Path) -> Cost:
-    environment = os.environ | {"CIPHERBENCH_CACHE": str(folder / "cache")}
     start = time.perf_counter()
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen([PROGRAM, *args], cwd=folder, env=environment, stdout=quiet, stderr=quiet)
+    process = subprocess.Popen([PROGRAM, *args], cwd=folder, stdout=quiet, stderr=quiet)
     _, process.returncode, usage = os.wait4(process.pid, 0)
     if process.returncode:
         sys.exit(f"cipherbench {' '.join(map(str, args))} failed")
@@ -51,7 +50,7 @@ def command(folder: Path, *args: str | Path) -> Cost:
 
 
 def five_seed_run(folder: Path) -> None:
-    runner, start, own_start = TallyingRunner(folder / "cache"), time.perf_counter(), time.process_time()
+    runner, start, own_start = TallyingRunner(), time.perf_counter(), time.process_time()
     with Store(folder / "cipherbench.sqlite") as store:
         run_tasks(
             Bench(runner, store), tasks_of([Request(select_designs(QUICK_SET), find_target("ecp5"), seeds=5)])
@@ -62,9 +61,8 @@ def five_seed_run(folder: Path) -> None:
     print(f"five seeds of {', '.join(QUICK_SET)}: {seconds:.0f} s")
     print(f"  CPU time outside Yosys and nextpnr: {outside / total:.0%}")
     print(f"  cores busy: {total / seconds / available_cores():.0%}")
-    print(
-        f"  again, with nothing changed: {command(folder, 'run', *QUICK_SET, '--seeds', '5').seconds:.2f} s"
-    )
+    again = [command(folder, "run", *QUICK_SET, "--seeds", "5").seconds for _ in range(5)]
+    print(f"  again, with nothing changed: {median(again):.2f} s ({min(again):.2f} to {max(again):.2f})")
 
 
 def every_core(folder: Path) -> None:
@@ -83,10 +81,12 @@ def every_core(folder: Path) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        print(f"--help: {min(command(Path(first), '--help').seconds for _ in range(5)):.2f} s")
-        five_seed_run(Path(first))
-        every_core(Path(second))
+    print(f"--help: {min(command(Path(), '--help').seconds for _ in range(5)):.2f} s")
+    for part in (five_seed_run, every_core):
+        with tempfile.TemporaryDirectory() as folder:
+            # This process and the commands must share one cache, or a repeated run makes its vectors again.
+            os.environ["CIPHERBENCH_CACHE"] = f"{folder}/cache"
+            part(Path(folder))
 
 
 if __name__ == "__main__":
