@@ -15,14 +15,16 @@ from cipherbench.results_db.analysis.public_key import public_key_rows, select_p
 from cipherbench.results_db.analysis.query import EVERY_ARCHITECTURE, Query, study_of
 from cipherbench.results_db.analysis.ranking import ranking_rows
 from cipherbench.results_db.analysis.results import Results
-from cipherbench.results_db.analysis.selection import select
+from cipherbench.results_db.analysis.selection import Selection, select
 from cipherbench.results_db.grouping import grouped
 from cipherbench.results_db.output.tables import Row
+from cipherbench.results_db.records import KnownCore, Operation
 from cipherbench.results_db.study import Study
 
 TARGET = "ecp5"
 SIXTEEN = Query(sets=["caesar"], rtl="own", target=TARGET)
 BLIND = Query(sets=["lwc"], rtl="published", target=TARGET)
+_GCM_BESIDE = {"ocb": "aes_gcm", "serpent_ocb": "serpent_gcm"}
 
 
 @dataclass(frozen=True)
@@ -77,22 +79,50 @@ class Questions:
     def public_key(self) -> list[Row]:
         return public_key_rows(select_public_key(self.results, Query(sets=["public-key"], target=TARGET)))
 
-    def line_rate(self, **asked: Any) -> list[Row]:
-        """Our units, each with its RTL first. They encrypt, unless another operation is asked for."""
-        rows = rows_beside_paper(select_units(self.results, replace(Query(target=TARGET), **asked)))
-        ours = [row for row in rows if row["method"]]
+    def line_rate(self, target: str = TARGET, operation: Operation | None = None) -> list[Row]:
+        """Our units of one operation or both, each with its RTL first."""
+        rows = (row for units in self._units(target, operation) for row in rows_beside_paper(units))
+        ours = [row for row in rows if row.get("method")]
         return sorted(ours, key=lambda row: (row["name"], row["method"] != "rtl"))
 
-    def line_rate_ratios(self, **asked: Any) -> dict[str, float]:
+    def line_rate_ratios(self, target: str = TARGET, operation: Operation | None = None) -> dict[str, float]:
         """RTL/HLS in throughput/area, for the units that have both."""
         return {
             name: (rtl["peak_gbps"] / rtl["area"]) / (hls["peak_gbps"] / hls["area"])
-            for name, pair in _pairs(self.line_rate(**asked), "id").items()
+            for name, pair in _pairs(self.line_rate(target, operation), "id").items()
             if (rtl := pair.get("rtl")) and (hls := pair.get("hls"))
         }
 
+    def ocb_against_gcm(self, target: str, operation: Operation) -> dict[str, int]:
+        """Among units that differ only in the mode."""
+        units = {
+            (row["cipher"], row["architecture"], row["method"]): row
+            for row in self.line_rate(target, operation)
+        }
+        rivals = [
+            (ocb, gcm)
+            for (cipher, *rest), ocb in units.items()
+            if (gcm := units.get((_GCM_BESIDE.get(cipher), *rest)))
+        ]
+        return {
+            "cases": len(rivals),
+            "smaller": sum(ocb["area"] < gcm["area"] for ocb, gcm in rivals),
+            "faster": sum(ocb["fmax_mhz"] > gcm["fmax_mhz"] for ocb, gcm in rivals),
+        }
+
+    def line_rate_too_large(self) -> list[KnownCore]:
+        absent = (absence for units in self._units(TARGET, None) for absence in units.absent)
+        return [absence.core for absence in absent if absence.state == "did_not_fit"]
+
     def line_rate_rules(self) -> Study:
         return study_of(self.results, Query(sets=["line-rate"]))
+
+    def _units(self, target: str, operation: Operation | None) -> list[Selection]:
+        if target not in self.results.targets:
+            return []
+        operations: list[Operation] = [operation] if operation else ["encrypt", "decrypt"]
+        found = (select_units(self.results, Query(target=target, operation=each)) for each in operations)
+        return [units for units in found if units]
 
 
 def _pairs(rows: Iterable[Row], key: str) -> dict[str, dict[str, Row]]:

@@ -39,7 +39,8 @@ ARCHITECTURES = [
 FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1)]
 LINE_RATE = [
     *((cipher, "lanes1", "ecp5") for cipher in ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb")),
-    *[("aes_gcm", "lanes1_decrypt", "ecp5"), ("ocb", "lanes4", "ecp5"), ("ocb", "lanes1", "osu018")],
+    *((cipher, "lanes1_decrypt", "ecp5") for cipher in ("aes_gcm", "serpent_gcm")),
+    *[("ocb", "lanes4", "ecp5"), ("ocb", "lanes1", "osu018")],
 ]
 METHODS = ("rtl", "hls")
 
@@ -206,3 +207,16 @@ def test_the_docs_hold_the_figures_of_the_snapshot(lines):
         area = "luts" if target == "ecp5" else "area"
         ratio = rtl["fmax_mhz"] / rtl[area] / (hls["fmax_mhz"] / hls[area])
         assert f"| {ratio:.2f} |" in texts["results-line-rate.md"]
+
+
+def test_the_line_rate_page_tells_of_units_that_are_only_mapped_or_do_not_fit():
+    results = write_up.shipped()
+    wide = next(run for run in results.runs if run.key[:4] == ("ocb", "lanes4", "axis", "rtl") and run.luts)
+    other = replace(wide, architecture="lanes2")
+    mapped = replace(other, target="ecp5-estimate", seed=None, fmax_mhz=None, area=12_345, brams=7)
+    too_large = replace(other, status="did_not_fit", failure_kind="implementation", area=None, fmax_mhz=None)
+    rest = [run for run in results.runs if run.architecture != "lanes2"]
+    pages = write_up.pages(replace(results, runs=[*rest, mapped, too_large]))
+    text = pages[write_up.PROJECT / "docs/results-line-rate.md"]
+    assert "| OCB lanes2 | RTL | 512 | 12,345 | 7 |\n" in text
+    assert "do not fit on the device:\n\n- OCB lanes2 in RTL\n" in text
