@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 from statistics import median
 
 import pytest
@@ -38,9 +39,10 @@ ARCHITECTURES = [
 ]
 FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1)]
 LINE_RATE = [
-    *((cipher, "lanes1", "ecp5") for cipher in ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb")),
-    *((cipher, "lanes1_decrypt", "ecp5") for cipher in ("aes_gcm", "serpent_gcm")),
-    *[("ocb", "lanes4", "ecp5"), ("ocb", "lanes1", "osu018")],
+    *product(("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb"), ("lanes1", "lanes1_decrypt"), ["ecp5"]),
+    ("ocb", "lanes4", "ecp5"),
+    *product(("aes_gcm", "ocb"), ["lanes1"], ["osu018"]),
+    ("serpent_gcm", "lanes1_decrypt", "osu018"),
 ]
 METHODS = ("rtl", "hls")
 
