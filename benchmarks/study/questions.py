@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from operator import itemgetter
-from typing import Any
+from typing import Any, get_args
 
 from scipy.stats import spearmanr
 
+from cipherbench.ciphers.manifest import Direction
 from cipherbench.results_db.analysis.across_targets import correlate_targets, select_two_targets
 from cipherbench.results_db.analysis.correlation import correlate, select_for_correlation
 from cipherbench.results_db.analysis.line_rate import rows_beside_paper, select_units
@@ -18,7 +19,7 @@ from cipherbench.results_db.analysis.results import Results
 from cipherbench.results_db.analysis.selection import Selection, select
 from cipherbench.results_db.grouping import grouped
 from cipherbench.results_db.output.tables import Row
-from cipherbench.results_db.records import KnownCore, Operation
+from cipherbench.results_db.records import KnownCore
 from cipherbench.results_db.study import Study
 
 TARGET = "ecp5"
@@ -79,13 +80,13 @@ class Questions:
     def public_key(self) -> list[Row]:
         return public_key_rows(select_public_key(self.results, Query(sets=["public-key"], target=TARGET)))
 
-    def line_rate(self, target: str = TARGET, operation: Operation | None = None) -> list[Row]:
+    def line_rate(self, target: str = TARGET, operation: Direction | None = None) -> list[Row]:
         """Our units of one operation or both, each with its RTL first."""
         rows = (row for units in self._units(target, operation) for row in rows_beside_paper(units))
         ours = [row for row in rows if row.get("method")]
         return sorted(ours, key=lambda row: (row["name"], row["method"] != "rtl"))
 
-    def line_rate_ratios(self, target: str = TARGET, operation: Operation | None = None) -> dict[str, float]:
+    def line_rate_ratios(self, target: str = TARGET, operation: Direction | None = None) -> dict[str, float]:
         """RTL/HLS in throughput/area, for the units that have both."""
         return {
             name: (rtl["peak_gbps"] / rtl["area"]) / (hls["peak_gbps"] / hls["area"])
@@ -93,7 +94,7 @@ class Questions:
             if (rtl := pair.get("rtl")) and (hls := pair.get("hls"))
         }
 
-    def ocb_against_gcm(self, target: str, operation: Operation) -> dict[str, int]:
+    def ocb_against_gcm(self, target: str, operation: Direction) -> dict[str, int]:
         """Among units that differ only in the mode."""
         units = {
             (row["cipher"], row["architecture"], row["method"]): row
@@ -117,10 +118,10 @@ class Questions:
     def line_rate_rules(self) -> Study:
         return study_of(self.results, Query(sets=["line-rate"]))
 
-    def _units(self, target: str, operation: Operation | None) -> list[Selection]:
+    def _units(self, target: str, operation: Direction | None) -> list[Selection]:
         if target not in self.results.targets:
             return []
-        operations: list[Operation] = [operation] if operation else ["encrypt", "decrypt"]
+        operations = [operation] if operation else get_args(Direction)
         found = (select_units(self.results, Query(target=target, operation=each)) for each in operations)
         return [units for units in found if units]
 

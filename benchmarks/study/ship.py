@@ -36,7 +36,7 @@ def runs_to_ship(measured: Results, shipped: Results) -> list[Run]:
         sys.exit(f"These runs failed, so nothing was shipped: {', '.join(failed)}.")
     cores = {run.core for run in runs}
     runs += [run for run in shipped.runs if run.provenance and run.core not in cores]
-    if len({toolchain_id(run) for run in runs if is_of_blind_study(run) and run.status == "passed"}) <= 1:
+    if len({toolchain_id(run) for run in runs if is_of_blind_study(run)}) <= 1:
         return runs
     print("The blind study stays as it was, since its published designs had other tools.", file=sys.stderr)
     return [*(run for run in runs if not is_of_blind_study(run)), *filter(is_of_blind_study, shipped.runs)]
