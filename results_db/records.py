@@ -251,9 +251,10 @@ class Run(KnownCore):
         return self.stage or caveat_of_fpga(self.target)
 
     def energy_figures(
-        self, operation: Operation = "encrypt", message_bytes: int | None = None
+        self, operation: Operation | None = None, message_bytes: int | None = None
     ) -> dict[str, float | None]:
-        """Under the names that they have in JSON and CSV."""
+        """Under the names that they have in JSON and CSV. Encrypting is the default, if the core can."""
+        operation = operation or self.unit_for or "encrypt"
         names = ("energy_pj_per_bit", "dynamic_energy_pj_per_bit", "static_energy_pj_per_bit")
         parts = self.energy and self.energy.per_bit(operation, message_bytes)
         return dict(zip(names, parts, strict=True)) if parts else dict.fromkeys(names)

@@ -34,8 +34,8 @@ def describe_run(run: Run) -> str:
     if run.status != "passed":
         return f"{title}: {run.status.replace('_', ' ')} at {run.failed_step}: {run.message}"
     clock = f", {run.fmax_mhz:.1f} MHz" if run.fmax_mhz else ""
-    energy = run.energy and run.energy.per_bit()
-    further = (f", {energy.total:.4g} pJ/bit" if energy else "") + f", {run.caveat}" * bool(run.caveat)
+    energy = run.energy_figures()["energy_pj_per_bit"]
+    further = (f", {energy:.4g} pJ/bit" if energy else "") + f", {run.caveat}" * bool(run.caveat)
     figures = f"{run.area:,.0f} {unit_of('area', run.area_unit)}{clock}{further}"
     return "; ".join([f"{title}: {figures}", *run.findings])
 

@@ -361,7 +361,7 @@ def run_rows(results: Results, runs: Sequence[Run]) -> list[dict[str, Any]]:
             name: value for name, value in vars(run).items() if name not in ("timing", "operations", "energy")
         }
         row |= {
-            **run.energy_figures(run.unit_for or "encrypt"),
+            **run.energy_figures(),
             "findings": list(run.findings),
             "provenance": run.provenance and asdict(run.provenance),
             "caveat": run.caveat,

@@ -13,7 +13,7 @@ from cipherbench.results_db.analysis.results import Results
 from cipherbench.results_db.errors import ResultsError
 from cipherbench.results_db.output.charts import CHARTS
 from cipherbench.results_db.output.charts.values import Plot
-from cipherbench.results_db.records import Published
+from cipherbench.results_db.records import Energy, Published
 from cipherbench.results_db.storage.store import Store
 from tests.results_db.commands import as_json, cli
 from tests.results_db.made_up import asic_run, energy, failure, run, software
@@ -63,6 +63,18 @@ def test_a_run_that_has_just_finished_is_labelled_once(finished, label, capsys):
         assert " ".join(capsys.readouterr().out.split()).count(label) == 1
     print_runs([finished], "json")
     assert json.loads(capsys.readouterr().out)[0]["caveat"] == label
+
+
+@pytest.mark.parametrize(
+    ("architecture", "operation"), [("lanes1", "encrypt"), ("lanes1_decrypt", "decrypt")]
+)
+def test_a_finished_line_rate_unit_shows_the_energy_of_its_direction(architecture, operation, capsys):
+    both = energy()
+    own = Energy({operation: both.dynamic[operation]}, {operation: both.static[operation]})
+    unit = asic_run(interface="axis", architecture=architecture, energy=own)
+    assert "10.1 pJ/bit" in describe_run(unit)
+    print_runs([unit], "json")
+    assert json.loads(capsys.readouterr().out)[0]["energy_pj_per_bit"] == pytest.approx(10.1)
 
 
 @pytest.mark.parametrize("metric", [None, "area", "energy"])
