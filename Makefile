@@ -26,12 +26,12 @@ bench: .venv/ready
 	$(BIN)/cipherbench correlate
 
 # Starts from the shipped runs, so that only those of changed sources are made again.
-# A wide unit that does not fit makes its sweep exit with 1, so shipping judges the failures of that one.
+# A sweep exits with 1 if a run failed. Shipping judges those, as "does not fit" can be a result.
 study: setup
 	$(if $(FROM),$(BIN)/cipherbench merge $(FROM) --db study.sqlite)
 	for name in $(SWEEPS); do \
 	  $(BIN)/cipherbench sweep benchmarks/study/sweeps/$$name.toml --db study.sqlite --retry-failed > /dev/null \
-	    || [ "$$name $$?" = "line-rate-wide 1" ] || exit; \
+	    || [ $$? = 1 ] || exit; \
 	done
 	$(BIN)/python -m benchmarks.study.ship study.sqlite
 	.ci/test-tools

@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+import traceback
 from importlib import import_module
 from typing import Annotated
 
@@ -66,10 +67,12 @@ def main() -> None:
     try:
         app(prog_name="cipherbench")
     except Exception as error:
-        if not isinstance(error, _expected_errors()) or os.environ.get("CIPHERBENCH_TRACEBACK"):
-            raise
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        is_expected = isinstance(error, _expected_errors())
+        if is_expected and not os.environ.get("CIPHERBENCH_TRACEBACK"):
+            print(f"error: {error}", file=sys.stderr)
+        else:
+            traceback.print_exc()
+        sys.exit(2 if is_expected else 3)  # Python's own 1 would say that a design failed
 
 
 def _expected_errors() -> tuple[type[Exception], ...]:

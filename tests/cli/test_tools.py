@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.command_line import cipherbench, edit
 
 
@@ -17,6 +19,27 @@ def test_data_is_utf_8_in_any_locale(workspace):
     edit(workspace / "ciphers/mine/cipher.toml", '"Ascon-128a"', r'"\u03c0-Cipher"')
     env = os.environ | {"PYTHONIOENCODING": "latin-1"}
     assert "π-Cipher" in cipherbench("list", "--format", "csv", cwd=workspace, env=env).out
+
+
+@pytest.mark.parametrize(
+    ("error", "traceback", "code"),
+    [("InputError", "", 2), ("InputError", "1", 2), ("KeyError", "", 3)],
+)
+def test_no_error_exits_as_a_failed_design_does(error, traceback, code):
+    program = f"""
+from cipherbench.cli import app, main
+from cipherbench.errors import InputError
+
+@app.command()
+def broken():
+    raise {error}("the cause")
+
+main()
+"""
+    env = os.environ | {"CIPHERBENCH_TRACEBACK": traceback}
+    done = subprocess.run([sys.executable, "-Pc", program, "broken"], env=env, capture_output=True, text=True)
+    assert done.returncode == code and "the cause" in done.stderr
+    assert ("Traceback" in done.stderr) == bool(traceback or code == 3)
 
 
 def test_doctor_finds_the_open_tools(tmp_path):
