@@ -27,6 +27,7 @@ FailureKind = Literal[
 DEFAULT_ARCHITECTURE = "default"
 AXIS = "axis"  # the interface whose designs have a unit for each direction
 DECRYPTION_SUFFIX = "_decrypt"  # of the architecture of the one that decrypts
+MOST_FRAME_BYTES = 16_383  # that such a unit takes
 PUBLIC_KEY = "public-key"  # a kind of algorithm
 LUT = "LUT"  # the unit of area on an FPGA
 GE = "GE"  # on an ASIC: gate equivalents, each the area of the library's smallest two-input NAND

@@ -8,7 +8,7 @@ from cipherbench.api_wrappers.aead.message_maker import MessageMaker
 from cipherbench.api_wrappers.aead.messages import Message, ad_block_bytes, longest_bytes
 from cipherbench.api_wrappers.aead.probes import GROUP_BLOCKS, OPERATIONS, SHORT_BYTES, Operation
 from cipherbench.api_wrappers.interface import Spending
-from cipherbench.ciphers.manifest import Api, Direction, Sizes
+from cipherbench.ciphers.manifest import Api, Sizes
 from cipherbench.ciphers.reference import Model
 
 SHORT_MESSAGES = 4  # of each size
@@ -23,14 +23,12 @@ class _Places(NamedTuple):
 
 
 class EverydayMessages:
-    def __init__(self, model: Model, sizes: Sizes, api: Api, only: Direction | None = None) -> None:
-        """`only` is for a core of one direction, in which it then gets its AD too."""
-        self._sizes, self._api, self._decrypts = sizes, api, only == "decrypt"
+    def __init__(self, model: Model, sizes: Sizes, api: Api) -> None:
+        self._sizes, self._api = sizes, api
         self._maker = MessageMaker(model, sizes, api, "workload")
-        self.opening = self._maker.draw(0, sizes.block // 8, decrypt=self._decrypts, new_key=True)
+        self.opening = self._maker.draw(0, sizes.block // 8, decrypt=False, new_key=True)
         self.messages: list[Message] = []
-        operations: Sequence[Operation] = (only, "ad") if only else OPERATIONS
-        self._places = {operation: self._add_all(operation) for operation in operations}
+        self._places = {operation: self._add_all(operation) for operation in OPERATIONS}
 
     def spending(self, amounts: Sequence[float]) -> dict[str, Spending]:
         """By operation, from what each message took."""
@@ -49,8 +47,7 @@ class EverydayMessages:
 
         def add(nonce: bytes, text: bytes) -> int:
             ad, data = (text, b"") if operation == "ad" else (b"", text)
-            decrypt = self._decrypts or operation == "decrypt"
-            self.messages.append(self._maker.make(None, nonce, ad, data, decrypt=decrypt))
+            self.messages.append(self._maker.make(None, nonce, ad, data, decrypt=operation == "decrypt"))
             return len(self.messages) - 1
 
         add(draw(nonce_bytes), draw(size))  # bears what a core does once after a change of direction

@@ -9,9 +9,9 @@ from cipherbench.api_wrappers.aead.known_answers import answers_in, require_agre
 from cipherbench.api_wrappers.aead.message_maker import MessageMaker
 from cipherbench.api_wrappers.aead.messages import Message, longest_bytes
 from cipherbench.api_wrappers.aead.suites import forged_tags, functional_messages
-from cipherbench.api_wrappers.aead.workload import EverydayMessages
 from cipherbench.api_wrappers.axis.frames import Frames
 from cipherbench.api_wrappers.axis.rates import COUNTED_BEATS, RateProbes
+from cipherbench.api_wrappers.axis.workload import EverydayBursts
 from cipherbench.api_wrappers.interface import Counts, Stimuli, Workload
 from cipherbench.ciphers.cipher import Core
 from cipherbench.ciphers.manifest import AxisApi, Sizes
@@ -40,8 +40,8 @@ def stimuli_for(core: Core, api: AxisApi, kat: Path | None) -> Stimuli[Frames]:
         return probes.counts(run(timed))
 
     def workload() -> Workload[Frames]:
-        everyday = EverydayMessages(model, sizes, api, only=api.operation)
-        cases = [frames_for([everyday.opening, message], sizes, api) for message in everyday.messages]
+        everyday = EverydayBursts(model, sizes, api)
+        cases = [frames_for([everyday.opening, *burst], sizes, api) for burst in everyday.bursts]
         return Workload(frames_for([everyday.opening], sizes, api), cases, everyday.spending)
 
     return Stimuli(stalled, full_rate, timed, count, workload, notes)

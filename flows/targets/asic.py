@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import ClassVar, Literal
 
 from cipherbench.api_wrappers.aead import workload
+from cipherbench.api_wrappers.axis import workload as bursts
 from cipherbench.ciphers.manifest import Synthesis
 from cipherbench.flows.engine.failures import StepFailedError
 from cipherbench.flows.engine.plan import digest_of
@@ -119,6 +120,7 @@ def _scripts_version() -> str:
         *sorted(Path(liberty.__file__).parent.glob("*.py")),
         Path(opensta.__file__),
         Path(workload.__file__),
+        Path(bursts.__file__),
     ]
     scripts = [path.read_bytes() for path in (*mapping.SCRIPTS, *opensta.TEMPLATES.paths(opensta.TEMPLATE))]
     return digest_of([*map(own_code, modules)], scripts, translation_version())[:8]
