@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cipherbench.ciphers.cipher import METHODS, Cipher, Core, Method
 from cipherbench.ciphers.manifest import DECRYPTION_SUFFIX, DEFAULT_ARCHITECTURE, EVERY_ARCHITECTURE
+from cipherbench.errors import InputError
 
 LINE_RATE_SET = "line-rate"
 
@@ -29,3 +30,12 @@ def units_named(units: Sequence[Core], architecture: str, *, by_default: bool) -
     if by_default and name == DEFAULT_ARCHITECTURE and units:
         name = units[0].architecture
     return [unit for unit in units if unit.architecture in (name, name + DECRYPTION_SUFFIX)]
+
+
+def unit_for(units: Sequence[Core], operation: str | None) -> Core:
+    """Of one width. With no operation named, the first."""
+    if len({unit.architecture.removesuffix(DECRYPTION_SUFFIX) for unit in units}) > 1:
+        raise InputError("name one width, such as lanes1")
+    if not (found := [unit for unit in units if operation in (None, unit.operation)]):
+        raise InputError(f"{units[0].design_name} is not a unit to {operation}")
+    return found[0]

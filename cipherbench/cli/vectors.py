@@ -28,6 +28,10 @@ def vectors(
         str, typer.Option("--arch", metavar="NAME", help="Whose block and buses to write for.")
     ] = "default",
     interface: InterfaceOption = None,
+    operation: Annotated[
+        Literal["encrypt", "decrypt"] | None,
+        typer.Option(case_sensitive=False, help="Which unit of a line-rate design. Default: encrypt."),
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that are already there.")] = False,
 ) -> None:
     """Write a cipher's test vectors for another testbench."""
@@ -36,7 +40,9 @@ def vectors(
     from cipherbench.api_wrappers.segments.vector_export import export_vectors, save_vectors
     from cipherbench.ciphers.architectures import built_as
     from cipherbench.ciphers.catalogue import Catalogue
+    from cipherbench.ciphers.line_rate import unit_for, units_named, units_of
     from cipherbench.ciphers.manifest import AxisApi
+    from cipherbench.results_db.records import AXIS
 
     if file_format not in (None, "nist"):
         if interface and interface.casefold() != file_format:
@@ -44,8 +50,12 @@ def vectors(
                 f"{file_format} contradicts --interface {interface}", param_hint="--format"
             )
         interface = file_format
-    cipher = Catalogue().find(name)
+    catalogue = Catalogue()
+    cipher = catalogue.find(name)
     cipher.require_aead()
+    wants_unit = interface.casefold() == AXIS if interface else not catalogue.cores_of(cipher)
+    if units := units_named(units_of(cipher), architecture, by_default=wants_unit and file_format != "nist"):
+        architecture = unit_for(units, operation).architecture
     built = built_as(cipher.manifest, architecture)
     if interface is not None:
         built = settings_behind(built, interface, cipher.id)
