@@ -6,9 +6,8 @@ from cipherbench.dashboard.blocks import Block, Grid, Page, Picture, Request, Vi
 from cipherbench.results_db.analysis import line_rate
 from cipherbench.results_db.analysis.metrics import OPERATION_NAMES
 from cipherbench.results_db.output import reports
-from cipherbench.results_db.output.charts.line_rate import RATE_COLUMNS, rate_by_size
+from cipherbench.results_db.output.charts.line_rate import RATE_COLUMNS, rate_by_size, subject_of_rates
 from cipherbench.results_db.output.charts.marks import explained
-from cipherbench.results_db.output.charts.software import subject_over_sizes
 from cipherbench.results_db.output.tables import Column
 
 _BESIDE = (
@@ -20,7 +19,7 @@ _BESIDE = (
 def _build(request: Request) -> View:
     units = line_rate.select_units(request.results, replace(request.query, target=request.selection.target))
     selection = units or request.selection
-    subject = subject_over_sizes(selection)
+    subject = subject_of_rates(selection)
     rates = line_rate.rate_rows(units) if units else []
     blocks: list[Block] = [Picture.of(chart, "rate-by-size") for chart in rate_by_size(selection, rates)]
     rows = line_rate.rows_beside_paper(units)

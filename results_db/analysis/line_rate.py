@@ -41,8 +41,8 @@ def select_units(results: Results, query: Query) -> Selection | None:
     units = [runs[-1] for key, runs in results.by_design.items() if key.interface == AXIS]
     if not any(run.cipher in ciphers for run in units):
         return None
-    query = replace(query, interface=AXIS, architectures=[EVERY_ARCHITECTURE], metric=None, max_area=None)
-    return select(results, query)
+    query = replace(query, metric=None, max_area=None, message_bytes=None)
+    return select(results, replace(query, interface=AXIS, architectures=[EVERY_ARCHITECTURE]))
 
 
 def rate_rows(selection: Selection) -> list[dict[str, Any]]:

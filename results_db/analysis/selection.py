@@ -21,6 +21,7 @@ from cipherbench.results_db.grouping import grouped
 from cipherbench.results_db.records import (
     AXIS,
     DECRYPTION_SUFFIX,
+    MOST_FRAME_BYTES,
     PUBLIC_KEY,
     HardBlock,
     Metric,
@@ -85,6 +86,8 @@ def measured(results: Results, query: Query) -> Selection:
         chosen = results.remembered(key, lambda: select_beside(results, sides, essence, from_one))
     else:
         chosen = from_one(results, essence)
+    if chosen.interface == AXIS and (size := query.workload(study).message_bytes or 0) > MOST_FRAME_BYTES:
+        raise ResultsError(f"a line-rate unit takes frames of up to {MOST_FRAME_BYTES:,} bytes, not {size:,}")
     metric = query.metric or ("area" if chosen.area_only else wanted)
     notes: list[str] = []
     if metric == "energy" and chosen.target not in energy_targets(results):
@@ -136,10 +139,11 @@ def _select(results: Results, query: Query, study: Study, wanted: Metric) -> Sel
     target = choose("target", query.target, results.targets, DEFAULT_TARGET) or DEFAULT_TARGET
     scope = scope_of(results, query, study, target)
     runs = scope.runs
-    advice = Note(", and --reference shows the shipped results.", ".")
+    advice = "." if results.is_shipped else Note(", and --reference shows the shipped results.", ".")
     behind = f" with the interface {scope.interface}" * bool(query.interface and scope.interface)
     command = "cipherbench run" + " --set public-key" * any(core.kind == PUBLIC_KEY for core in scope.cores)
-    nothing = joined(f"No runs on {target}{behind} are stored; `{command}` makes them", advice)
+    which = " of these designs" * (target in results.targets)
+    nothing = joined(f"No runs{which} on {target}{behind} are stored; `{command}` makes them", advice)
     notes = list(scope.notes or [nothing] * (not runs))
 
     hls_tools = _newest_first(results, runs, "hls_tool")

@@ -15,6 +15,8 @@ def test_a_visitor_reads_the_rates_of_both_units_beside_the_paper(site_of, page)
     # 512 bits at 200 MHz; 12,000 bits in 26 cycles; the paper's Serpent-OCB.
     for text in ("102.4", "92.3", "38,312", "(another device)"):
         expect(beside).to_contain_text(text)
+    expect(beside).to_contain_text("Throughput (Gbit/s)")
+    expect(page.locator("main")).not_to_contain_text("Mbit/s")
     choose(page, "operation", "Decryption")
     expect(beside).to_contain_text("76.8")
     expect(beside).not_to_contain_text("102.4")

@@ -12,6 +12,7 @@ from cipherbench.results_db.output.charts import values
 from cipherbench.results_db.output.charts.marks import explained
 from cipherbench.results_db.output.charts.software import subject_over_sizes
 from cipherbench.results_db.output.charts.values import Chart, Label, Marker, Plot, Point, Series
+from cipherbench.results_db.output.subject import Subject
 from cipherbench.results_db.output.tables import Column, Row
 
 RATE_COLUMNS = (
@@ -32,6 +33,10 @@ _CAPTION = (
     "Frames back to back under one key. Only their payload counts, and a link spends some of its rate on "
     "headers, tags and gaps. Each width of a cipher has a curve."
 )
+
+
+def subject_of_rates(selection: Selection) -> Subject:
+    return replace(subject_over_sizes(selection), unit="Gbit/s")
 
 
 def rate_by_size(selection: Selection, rows: Sequence[Row]) -> list[Chart]:
@@ -68,7 +73,7 @@ def rate_by_size(selection: Selection, rows: Sequence[Row]) -> list[Chart]:
         Chart(
             name="line-rate",
             title="Sustained rate by frame size",
-            subject=subject_over_sizes(selection),
+            subject=subject_of_rates(selection),
             caption=explained(_CAPTION, rows),
             picture=plot,
             rows=rows,

@@ -7,6 +7,7 @@ from cipherbench.results_db.analysis.query import Query
 from cipherbench.results_db.analysis.ranking import ranking_rows
 from cipherbench.results_db.analysis.results import Results
 from cipherbench.results_db.analysis.selection import select
+from cipherbench.results_db.errors import ResultsError
 from tests.results_db.made_up import line_rate_results
 
 
@@ -45,6 +46,21 @@ def test_a_unit_that_decrypts_has_no_figure_of_encryption():
     assert ranked(results, architectures=["lanes4_decrypt"]) == [("ocb:lanes4_decrypt", 512 * 150)]
     selection = select(results, Query(architectures=["lanes4_decrypt"], operation="encrypt"))
     assert not selection.designs and "--operation decrypt shows it" in selection.notes[0]
+
+
+def test_there_is_no_rate_for_a_frame_that_a_unit_refuses():
+    results = Results(*line_rate_results())
+    assert ranked(results, interface="axis", message_bytes=16_383)
+    assert ranked(results, interface="caesar", message_bytes=16_384)
+    with pytest.raises(ResultsError, match="up to 16,383 bytes, not 16,384"):
+        ranked(results, interface="axis", message_bytes=16_384)
+
+
+def test_a_unit_with_no_run_is_not_taken_for_an_empty_target():
+    runs, known = line_rate_results()
+    results = Results([run for run in runs if run.architecture != "lanes4"], known, is_shipped=True)
+    note, *_ = select(results, Query(architectures=["lanes4"])).notes
+    assert note == "No runs of these designs on ecp5 are stored; `cipherbench run` makes them."
 
 
 def test_coverage_has_both_units():
