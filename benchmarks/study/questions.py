@@ -40,6 +40,11 @@ class Questions:
     def blind_designs(self) -> list[Row]:
         return ranking_rows(select_for_correlation(self.results, BLIND))
 
+    def blind_spread(self) -> float:
+        """The greatest RTL/HLS ratio of throughput/area over the least."""
+        ratios = [row["ratio"] for row in self.blind("throughput-per-area")["ratios"]]
+        return float(max(ratios) / min(ratios))
+
     def blind_rules(self) -> Study:
         return select_for_correlation(self.results, BLIND).study
 
@@ -77,6 +82,16 @@ class Questions:
         tied = [row["architecture"] for row in others if row["id"] in first["tied_with"]]
         return first["architecture"], tied
 
+    def same_architecture(self) -> list[bool]:
+        """For each cipher and metric, whether both methods have the same best."""
+        metrics: tuple[Metric, ...] = ("throughput", "throughput-per-area")
+        return [
+            self.best_architecture(cipher, "rtl", metric)[0]
+            == self.best_architecture(cipher, "hls", metric)[0]
+            for cipher in self.architectures()
+            for metric in metrics
+        ]
+
     def public_key(self) -> list[Row]:
         return public_key_rows(select_public_key(self.results, Query(sets=["public-key"], target=TARGET)))
 
@@ -96,19 +111,20 @@ class Questions:
 
     def ocb_against_gcm(self, target: str, operation: Direction) -> dict[str, int]:
         """Among units that differ only in the mode."""
-        units = {
-            (row["cipher"], row["architecture"], row["method"]): row
-            for row in self.line_rate(target, operation)
-        }
+        found = self._units(target, operation)
+        rows = (row for each in found for row in ranking_rows(replace(each, metric="throughput")))
+        units = {(row["cipher"], row["architecture"], row["method"]): row for row in rows}
         rivals = [
             (ocb, gcm)
             for (cipher, *rest), ocb in units.items()
             if (gcm := units.get((_GCM_BESIDE.get(cipher), *rest)))
         ]
+        clear = [(ocb, gcm) for ocb, gcm in rivals if gcm["id"] not in ocb["tied_with"]]
         return {
             "cases": len(rivals),
             "smaller": sum(ocb["area"] < gcm["area"] for ocb, gcm in rivals),
-            "faster": sum(ocb["fmax_mhz"] > gcm["fmax_mhz"] for ocb, gcm in rivals),
+            "faster": sum(ocb["fmax_mhz"] > gcm["fmax_mhz"] for ocb, gcm in clear),
+            "tied": len(rivals) - len(clear),
         }
 
     def line_rate_too_large(self) -> list[KnownCore]:
