@@ -7,7 +7,7 @@ With a snapshot or a database, it prints the noise of the seeds that this holds 
 
 import argparse
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from math import asin, exp, hypot, log, pi, sqrt
 from pathlib import Path
@@ -17,11 +17,10 @@ from typing import NamedTuple
 from cipherbench.results_db.analysis.agreement import coefficients, mean_interval, ratio_ends
 from cipherbench.results_db.analysis.designs import MeasuredDesign
 from cipherbench.results_db.analysis.metrics import Workload
-from cipherbench.results_db.analysis.noise import margin, seed_noise
-from cipherbench.results_db.analysis.query import Query
+from cipherbench.results_db.analysis.noise import margin, prior_for, seed_noise
 from cipherbench.results_db.analysis.ranking import Place, places
 from cipherbench.results_db.analysis.results import Results
-from cipherbench.results_db.analysis.selection import select
+from cipherbench.results_db.grouping import grouped
 from cipherbench.results_db.storage.locations import Location
 from tests.results_db.made_up import run, timing
 
@@ -36,7 +35,7 @@ class World(NamedTuple):
     seeds: int
     between_ciphers: float
     between_methods: float
-    noise: float = 0.025  # the root mean square over the designs, each of which has its own
+    noise: float = 0.034  # the root mean square over the designs, each of which has its own
 
 
 WORLDS = {
@@ -44,10 +43,10 @@ WORLDS = {
     "The same with 5 seeds": World(16, 5, 1.5, 0.08),
     "8 ciphers, methods far apart": World(8, 1, 1.1, 0.45),
     "8 close rivals": World(8, 1, 0.1, 0.03),
-    "16 ciphers within twice the noise": World(16, 1, 0.05, 0.02),
+    "16 ciphers within twice the noise": World(16, 1, 0.068, 0.027),
     "30 ciphers, weak agreement": World(30, 1, 0.5, 0.8),
-    "Noise twice the prior, 3 seeds": World(16, 3, 1.5, 0.08, 0.05),
-    "Noise twice the prior, 1 seed": World(16, 1, 1.5, 0.08, 0.05),
+    "Noise twice the prior, 3 seeds": World(16, 3, 1.5, 0.08, 0.068),
+    "Noise twice the prior, 1 seed": World(16, 1, 1.5, 0.08, 0.068),
 }
 CHECKS = ("ρ", "τ", "A ratio", "Mean ratio", "Equals tied")
 
@@ -100,16 +99,29 @@ def shares_right(world: World, studies: int, seed: int = 0) -> dict[str, float]:
 
 
 def describe_seeds(path: Path) -> None:
-    designs = select(Results.read(Location(path)), Query()).designs
-    repeated = [design for design in designs if len(design.clocks) > 1]
-    if not repeated:
+    """Of every design that has several seeds, by target and interface."""
+    passed = [run for run in Results.read(Location(path)).of_every_kind.runs if run.fmax_mhz and run.seed]
+    by_design = grouped(passed, lambda run: (run.key, run.target, run.options, run.source_hash))
+    designs = [MeasuredDesign.of(runs, "throughput", stale=False) for runs in by_design.values()]
+    if not (repeated := [design for design in designs if len(design.clocks) > 1]):
         raise SystemExit(f"No design in {path} has two seeds.")
-    own = [sqrt(design.scatter / (len(design.clocks) - 1)) for design in repeated]
-    pooled = sqrt(sum(d.scatter for d in repeated) / sum(len(d.clocks) - 1 for d in repeated))
-    gaps = [abs(log(a / b)) for design in repeated for a, b in combinations(design.clocks, 2)]
-    beyond = sum(gap > log(margin(pooled, pooled)) for gap in gaps)
-    print(f"{len(repeated)} designs: {pooled:.2%} pooled, and {min(own):.1%} to {max(own):.1%} each.")
-    print(f"Of {len(gaps)} gaps between two seeds of one design, {beyond} would not be a tie.")
+    for target, on_target in grouped(repeated, lambda design: design.run.target).items():
+        print(f"{target}: {noise_of(on_target)}")
+        for interface, behind in grouped(on_target, lambda design: design.run.interface).items():
+            print(f"  {interface}: {noise_of(behind)}")
+
+
+def noise_of(designs: Sequence[MeasuredDesign]) -> str:
+    own = [sqrt(design.scatter / (len(design.clocks) - 1)) for design in designs]
+    repeats = sum(len(design.clocks) - 1 for design in designs)
+    pooled = sqrt(sum(design.scatter for design in designs) / repeats)
+    prior = prior_for(designs[0].run).deviation
+    gaps = [abs(log(a / b)) for design in designs for a, b in combinations(design.clocks, 2)]
+    tied = sum(gap <= log(margin(prior, prior)) for gap in gaps) / len(gaps)
+    return (
+        f"{len(designs)} designs with {repeats} repeats, {pooled:.2%} pooled and {min(own):.1%} to "
+        f"{max(own):.1%} each. By the prior, {tied:.0%} of the gaps between two seeds of one design are ties."
+    )
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cipherbench.results_db.analysis.designs import MeasuredDesign
 from cipherbench.results_db.analysis.metrics import LOWER_IS_BETTER
-from cipherbench.results_db.records import GE, Metric
+from cipherbench.results_db.records import GE, Metric, Run
 
 Z_95 = 1.96  # 95% of a normal distribution is within this many standard deviations
 
@@ -18,8 +18,8 @@ class Prior(NamedTuple):
     is_borrowed: bool
 
 
-# The 42 designs behind this have 84 repeats, but differ so much in noise that these are worth a quarter.
-_ECP5 = Prior(0.025, 20, is_borrowed=False)
+# The shipped designs have many more repeats, but differ so much in noise that they say less of another.
+_ECP5 = Prior(0.034, 20, is_borrowed=False)
 _OTHER_NEXTPNR = Prior(0.084, 4, is_borrowed=True)
 _VIVADO = Prior(0.03, 4, is_borrowed=True)
 # In repeats: what the target's noise counts for beside one design's own seeds.
@@ -43,13 +43,16 @@ class SeedNoise:
         return sqrt(max(usual, own) * _MEDIAN_VARIANCES.get(seeds, pi / (2 * seeds + 1)))
 
 
+def prior_for(run: Run) -> Prior:
+    return _VIVADO if run.summary == "best" else _ECP5 if run.target == "ecp5" else _OTHER_NEXTPNR
+
+
 def seed_noise(designs: Sequence[MeasuredDesign], metric: Metric) -> SeedNoise | None:
     """Of designs on one target. None unless the metric rests on the clock of a placed design."""
     placed = [design for design in designs if design.clocks and design.run.area_unit != GE]
     if not placed or metric in LOWER_IS_BETTER:
         return None
-    run = placed[0].run
-    prior = _VIVADO if run.summary == "best" else _ECP5 if run.target == "ecp5" else _OTHER_NEXTPNR
+    prior = prior_for(placed[0].run)
     repeats = sum(len(design.clocks) - 1 for design in placed)
     scatter = prior.weight * prior.deviation**2 + sum(design.scatter for design in placed)
     return SeedNoise(sqrt(scatter / (prior.weight + repeats)), repeats, prior.is_borrowed)

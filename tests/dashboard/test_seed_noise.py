@@ -11,7 +11,7 @@ def test_the_pages_show_ties_intervals_and_close_rivals(tmp_path):
     runs = pairs(a=(400, 360), b=(140, 100), c=(104, 120), d=(100, 90), e=(20, 20))
     write_site(Results(runs, sources(runs)), Query(), tmp_path / "site")
     ranking, correlation = ((tmp_path / f"site/{page}.html").read_text() for page in ("index", "correlation"))
-    assert "within the seed noise, which is 2.5%" in ranking and "(=3, 2)" in ranking
-    for words in ("HLS orders 1 of 2 pairs alike", "95%: -0.37 to 1.00", "B, at 1.40 (95%: 1.31 to 1.50)"):
+    assert "within the seed noise, which is 3.4%" in ranking and "(=3, 2)" in ranking
+    for words in ("HLS orders 1 of 2 pairs alike", "95%: -0.37 to 1.00", "B, at 1.40 (95%: 1.27 to 1.54)"):
         assert words in correlation
-    assert ">1.19<" in correlation  # the upper end of A's ratio, in the table
+    assert ">1.22<" in correlation  # the upper end of A's ratio, in the table

@@ -27,15 +27,15 @@ def ties(runs, **query):
 
 
 def test_with_one_seed_all_within_the_noise_are_tied_and_equals_share_a_rank():
-    # exp(1.96 * sqrt(2) * 0.025) is 1.0718.
-    runs = seeded(a=[107.2], b=[107.1], c=[104], d=[100], e=[50], f=[50], g=[40])
+    # exp(1.96 * sqrt(2) * 0.034) is 1.0988.
+    runs = seeded(a=[109.9], b=[109.8], c=[104], d=[100], e=[50], f=[50], g=[40])
     assert ties(runs) == {"a": "bc", "b": "acd", "c": "abd", "d": "bc", "e": "f", "f": "e", "g": ""}
     assert [row["rank"] for row in ranked(runs)] == [1, 2, 3, 4, 5, 5, 7]
 
 
 def test_seeds_are_pooled_with_the_prior_and_raise_only_their_own_design_further():
     runs = seeded(noisy=100 * np.exp([-0.1, 0, 0.1]), quiet=[50] * 3, once=[20])
-    pooled = (20 * 0.025**2 + 0.02) / (20 + 4)
+    pooled = (20 * 0.034**2 + 0.02) / (20 + 4)
     own = (4 * pooled + 0.02) / (4 + 2)
     median_of_three = 1 - 3**0.5 / np.pi
     errors = np.sqrt([own * median_of_three, pooled * median_of_three, pooled])
@@ -62,7 +62,7 @@ def test_the_error_of_a_median_is_that_of_simulated_medians(seeds):
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
-        ({}, "2.5% of one run's Fmax."),
+        ({}, "3.4% of one run's Fmax."),
         ({"target": "artix7-open"}, "8.4% of one run's Fmax (a borrowed figure)."),
         ({"target": "artix7", "summary": "best"}, "3.0% of one run's Fmax (a borrowed figure)."),
     ],
@@ -98,21 +98,21 @@ def test_a_swap_and_a_lead_are_tied_past_a_design_between():
 def test_the_intervals_of_ratios():
     answer = correlated(pairs(a=(400, 100), b=(100, 50), c=(10, 10)))
     assert [answer["ratios"][0][end] for end in ("ratio_low", "ratio_high")] == approx(
-        [3.732, 4.287], abs=1e-3
+        [3.640, 4.395], abs=1e-3
     )
     # The logarithms to base 2 are 2, 1 and 0, and Student's t for 2 degrees of freedom is 4.303.
     assert np.log2(answer["geometric_mean_interval"]) == approx([1 - 2.484, 1 + 2.484], abs=1e-3)
-    # Equal ratios leave the noise: 4.303 * 0.025 * sqrt(2 / 3).
+    # Equal ratios leave the noise: 4.303 * 0.034 * sqrt(2 / 3).
     answer = correlated(pairs(a=(400, 400), b=(100, 100), c=(10, 10)))
-    assert np.log(answer["geometric_mean_interval"]) == approx([-0.0878, 0.0878], abs=1e-4)
+    assert np.log(answer["geometric_mean_interval"]) == approx([-0.1195, 0.1195], abs=1e-4)
 
 
 def test_between_two_targets_each_has_its_own_noise():
     runs = [make(c, fmax_mhz=f) for make in (run, asic_run) for c, f in (("a", 100), ("b", 101))]
     query = Query(target="ecp5", against_target="osu018", metric="throughput")
     answer = correlate_targets(select_two_targets(Results(runs, sources(runs)), query))
-    assert (answer["seed_noise"]["deviation"], answer["against_seed_noise"]) == (approx(0.025), None)
-    assert answer["ratios"][0]["ratio_high"] == approx(1.0502, abs=1e-4)  # exp(1.96 * 0.025)
+    assert (answer["seed_noise"]["deviation"], answer["against_seed_noise"]) == (approx(0.034), None)
+    assert answer["ratios"][0]["ratio_high"] == approx(1.0689, abs=1e-4)  # exp(1.96 * 0.034)
 
 
 @pytest.mark.parametrize(
