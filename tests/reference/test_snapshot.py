@@ -37,7 +37,7 @@ ARCHITECTURES = [
     *((cipher, name) for cipher in ("aes_gcm", "aes256_gcm") for name in ("x2", "folded")),
     *[("aes_otr", "x2"), ("ascon128a", "x2"), ("ascon128a", "x4")],
 ]
-FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1)]
+FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1), ("artix7-open", 2)]
 LINE_RATE = [
     *product(("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb"), ("lanes1", "lanes1_decrypt"), ["ecp5"]),
     ("ocb", "lanes4", "ecp5"),
@@ -72,8 +72,7 @@ def by_hand(lines, cipher, method, target="ecp5"):
 
 def test_every_design_of_the_study_passed_with_its_seeds(lines):
     lines = [*lines, *shipped_lines("axi_lite")]
-    seeds = dict.fromkeys(TLS, 1) | dict.fromkeys(STUDY, 5)
-    seeds |= dict.fromkeys(["aegis128l", "colm", "norx", "tiaoxin", "p256", "p384", "rsa2048"], 3)
+    seeds = dict.fromkeys([*STUDY, *TLS], 5) | dict.fromkeys(["p256", "p384", "rsa2048"], 3)
     settings = [(cipher, "ecp5", seed) for cipher, count in seeds.items() for seed in range(1, count + 1)]
     settings += [(cipher, *setting) for cipher in STUDY for setting in FURTHER_TARGETS]
     wanted = [(cipher, "default", method, *setting) for cipher, *setting in settings for method in METHODS]
@@ -209,6 +208,20 @@ def test_the_docs_hold_the_figures_of_the_snapshot(lines):
         area = "luts" if target == "ecp5" else "area"
         ratio = rtl["fmax_mhz"] / rtl[area] / (hls["fmax_mhz"] / hls[area])
         assert f"| {ratio:.2f} |" in texts["results-line-rate.md"]
+
+
+def test_the_manual_has_the_handshake_engines_clock(lines):
+    lines = [*lines, *shipped_lines("axi_lite")]
+    mhz = min(
+        median(
+            run["fmax_mhz"] for run in lines if (*design(run), run["target"]) == (c, "default", "rtl", "ecp5")
+        )
+        for c in ("aes_gcm", "aes256_gcm", "p256", "p384", "rsa2048")
+    )
+    text = (write_up.PROJECT / "docs/handshake.md").read_text()
+    ms = 536_500 / mhz / 1000
+    for figure in ("| 536,500 |", f"{mhz:.1f} MHz", f"{ms:.2f} ms", f" {round(300_000 / ms, -3):,.0f}."):
+        assert figure in text
 
 
 def test_the_line_rate_page_tells_of_units_that_are_only_mapped_or_do_not_fit():
