@@ -26,6 +26,7 @@ from tests.results_db.made_up import run, timing
 
 MEAN_RATIO = 1.1
 _TIMING = timing()
+_PRIOR = prior_for(run(target="ecp5")).deviation
 
 
 class World(NamedTuple):
@@ -35,7 +36,7 @@ class World(NamedTuple):
     seeds: int
     between_ciphers: float
     between_methods: float
-    noise: float = 0.034  # the root mean square over the designs, each of which has its own
+    noise: float = _PRIOR  # the root mean square over the designs, each of which has its own
 
 
 WORLDS = {
@@ -43,10 +44,10 @@ WORLDS = {
     "The same with 5 seeds": World(16, 5, 1.5, 0.08),
     "8 ciphers, methods far apart": World(8, 1, 1.1, 0.45),
     "8 close rivals": World(8, 1, 0.1, 0.03),
-    "16 ciphers within twice the noise": World(16, 1, 0.068, 0.027),
+    "16 ciphers within twice the noise": World(16, 1, 2 * _PRIOR, 0.027),
     "30 ciphers, weak agreement": World(30, 1, 0.5, 0.8),
-    "Noise twice the prior, 3 seeds": World(16, 3, 1.5, 0.08, 0.068),
-    "Noise twice the prior, 1 seed": World(16, 1, 1.5, 0.08, 0.068),
+    "Noise twice the prior, 3 seeds": World(16, 3, 1.5, 0.08, 2 * _PRIOR),
+    "Noise twice the prior, 1 seed": World(16, 1, 1.5, 0.08, 2 * _PRIOR),
 }
 CHECKS = ("ρ", "τ", "A ratio", "Mean ratio", "Equals tied")
 
