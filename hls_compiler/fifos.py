@@ -11,21 +11,23 @@ _LEAST_BLOCK_RAM_BITS = 1024
 # Timing more bits would cost a loop its interval, where its test needs only one of them.
 _WIDEST_TIMED_WORD = 128
 # From the cycle in which a reader makes room to that in which a word written for it can be read.
-_SHALLOW_LAG, _DEEP_LAG = 1, 5
+_SHALLOW_LAG, _DEEP_LAG = 1, 6
 
 
 @dataclass(frozen=True)
 class FifoPlan:
     places: int
     limit: int  # with this many words it reports that it is full
-    is_deep: bool = False  # three registers follow its memory
+    is_deep: bool = False  # it has registers before and after its memory
     is_block_ram: bool = False
 
 
 def time_streams(fifos: list[Fifo], programs: list[Program], model: DelayModel) -> None:
     """Tells the tasks' ports, before they are scheduled, what the FIFOs can do."""
-    accesses = [block.access for program in programs for block in program.blocks() if block.access]
-    polled = {access.resource for access in accesses if access.kind == "poll"}
+    blocks = [block for program in programs for block in program.blocks()]
+    accesses = [(block.access, block.loop) for block in blocks if block.access]
+    polled = {access.resource for access, _ in accesses if access.kind == "poll"}
+    in_every_cycle = {access.resource for access, loop in accesses if loop and loop.interval == 1}
     for fifo in [fifo for fifo in fifos if fifo.is_stream]:
         # A poll must see a word as soon as it is written, and no room that the C++ did not ask for.
         fifo.may_lag = polled.isdisjoint([*fifo.source.ports, *fifo.sink.ports])
@@ -33,7 +35,9 @@ def time_streams(fifos: list[Fifo], programs: list[Program], model: DelayModel) 
             port.is_inner_stream, port.takes_late_words = True, polled.isdisjoint(fifo.sink.ports)
         for port in fifo.source.ports:
             port.is_inner_stream = True
-            port.delay = 0.0 if plan_fifo(fifo).is_deep else _lut_ram_delay(port, model)
+            # Such a pipeline takes the word from the FIFO's register, and only a few bits from before it.
+            port.is_read_parked = plan_fifo(fifo).is_deep and port in in_every_cycle
+            port.delay = model.lut if port.is_read_parked else _word_delay(port, model)
 
 
 def plan_fifo(fifo: Fifo) -> FifoPlan:
@@ -47,10 +51,10 @@ def plan_fifo(fifo: Fifo) -> FifoPlan:
         return FifoPlan(places, limit)
     # Its flag is two cycles old, and equal addresses mean that it is empty.
     spare = late + 3
-    places = 1 << (max(asked, late + _DEEP_LAG + 1) + spare - 1).bit_length()
+    places = max(asked, late + _DEEP_LAG + 1) + spare
     return FifoPlan(places, places - spare, True, places * fifo.sink.width >= _LEAST_BLOCK_RAM_BITS)
 
 
-def _lut_ram_delay(port: Port, model: DelayModel) -> float:
-    """The address goes to a LUT for each bit."""
+def _word_delay(port: Port, model: DelayModel) -> float:
+    """An address, or the choice between two registers, goes to a LUT for each bit."""
     return model.spread(min(port.width, _WIDEST_TIMED_WORD)) + model.lut

@@ -41,7 +41,7 @@ public:
     for (int round = ROUNDS - 1; round >= 0; round--) {
 #pragma HLS UNROLL
       state = sub_bytes(move_rows(state, 3), true) ^ keys[round];
-      if (round > 0) state = mix(state ^ doubled(doubled(state ^ move_up(state, 2))));
+      if (round > 0) state = mix(state ^ quadrupled(state ^ move_up(state, 2)));
     }
     return state;
   }
@@ -76,6 +76,13 @@ private:
 #pragma HLS INLINE
     const AesBlock lowest = in_each_column(0x01010101), carries = bytes >> 7 & lowest;
     return (bytes << 1 & ~lowest) ^ (carries << 4 | carries << 3 | carries << 1 | carries);
+  }
+
+  // Doubling twice gives the same, but by a longer path.
+  static AesBlock quadrupled(AesBlock bytes) {
+#pragma HLS INLINE
+    const AesBlock lowest = in_each_column(0x03030303), carries = bytes >> 6 & lowest;
+    return ((bytes << 2 & ~lowest) | carries) ^ carries << 1 ^ (carries << 3 ^ carries << 4);
   }
 
   static AesBlock mix(AesBlock state) {

@@ -5,6 +5,7 @@ from typing import Any, NotRequired, TypedDict, cast
 
 from cipherbench.hls_compiler.assembly.pinout import Pinout
 from cipherbench.hls_compiler.elaborate.task import Design
+from cipherbench.hls_compiler.fifos import plan_fifo
 from cipherbench.hls_compiler.report import TaskReport
 
 
@@ -19,6 +20,7 @@ class MemoryReport(TypedDict):
     source: str
     kind: str
     words: int
+    built_words: int  # with the spare places of a FIFO
     width: int
 
 
@@ -85,15 +87,23 @@ def _memories(pinout: Pinout) -> list[MemoryReport]:
             "source": ram.location.short,
             "kind": f"{'block' if ram.bank.is_block_ram else 'LUT'} {'RAM' if ram.bank.is_stored else 'ROM'}",
             "words": ram.bank.depth,
+            "built_words": ram.bank.depth,
             "width": ram.bank.width,
         }
         for ram in pinout.structure.rams
         if ram.bank.request.ports
     ]
     return rams + [
-        {"name": f.name, "source": f.location.short, "kind": "FIFO", "words": f.depth, "width": f.sink.width}
-        for f in pinout.structure.fifos
-        if f.is_stream
+        {
+            "name": fifo.name,
+            "source": fifo.location.short,
+            "kind": "FIFO",
+            "words": fifo.depth,
+            "built_words": plan_fifo(fifo).places,
+            "width": fifo.sink.width,
+        }
+        for fifo in pinout.structure.fifos
+        if fifo.is_stream
     ]
 
 

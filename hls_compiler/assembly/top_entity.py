@@ -15,7 +15,8 @@ _TEMPLATES = Path(__file__).with_name("templates")
 # What the templates declare within their blocks.
 _LOCAL_NAMES = """words word_array first next_free count held last_word waiting result accepted answering
 read_word write_address read_address starts restarts finished began interrupts_on enabled_events events k
-newest fetched passed spare has_stored has_fetched has_passed has_spare fetches passes advances"""
+newest given fetched passed offered parked has_given has_stored has_fetched has_passed has_offered has_parked
+shrank fetches passes offers"""
 _SUFFIXES = {
     "input stream": {"data": "_dout", "ready": "_empty_n", "moves": "_read"},
     "output stream": {"data": "_din", "ready": "_full_n", "moves": "_write"},

@@ -22,7 +22,7 @@ from cipherbench.hls_compiler.scheduling.body import Stages
 from cipherbench.hls_compiler.scheduling.cutting import Budget, cut_long_paths
 from cipherbench.hls_compiler.scheduling.decompose import decompose_slow_operations
 from cipherbench.hls_compiler.scheduling.delays import Clock, DelayModel, delay_model
-from cipherbench.hls_compiler.scheduling.gate import runs_free
+from cipherbench.hls_compiler.scheduling.gate import needs_stage_behind_gate, runs_free
 from cipherbench.hls_compiler.scheduling.heads import start_at_test
 from cipherbench.hls_compiler.scheduling.iteration import CannotOverlap, Iteration, convert_loop
 from cipherbench.hls_compiler.scheduling.kernel import build_kernel
@@ -196,7 +196,7 @@ class _Scheduler:
             if self._options.period and not loop.is_implied:
                 body = with_crowds(body, clock, asked)
             cycles = sum(bool(block.cycle_start) for block in iteration.blocks)
-            if cycles <= asked and not body.crowds and fits(loop):
+            if cycles <= asked and not body.crowds and not needs_stage_behind_gate(body) and fits(loop):
                 continue
             overlap = best_overlap(body, clock, asked)
             # States share their registers and stages do not, so a long pipeline must gain something.

@@ -181,7 +181,7 @@ class _Placer:
         behind = [driver for arg in node.args for driver in self._behind(arg)]
         for driver in behind:
             self._place(driver)
-        cycle = max([self.cycle.get(driver, 0) for driver in behind], default=0)
+        cycle = max([self.earliest.get(node, 0), *(self.cycle.get(driver, 0) for driver in behind)])
         finish = self._finish_in(node, cycle)
         if finish > self._clock.for_data and (alone := self._finish_in(node, cycle + 1)) < finish:
             cycle, finish = cycle + 1, alone

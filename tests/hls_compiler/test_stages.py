@@ -166,6 +166,15 @@ def test_a_write_to_a_fifo_with_spare_places_follows_the_last_read():
     assert [stages.cycle[step] for step in steps] == [0, 0, 0, 1]
 
 
+@pytest.mark.parametrize(("width", "stage"), [(8, 0), (32, 1)])
+def test_wide_logic_on_a_fifo_s_word_follows_the_last_read(width, stage):
+    x = leaf("input", "x", width)
+    mixed = bit_xor(x, variable("key", width))
+    ports = Port("in", "input stream", width, is_inner_stream=True), Port("out", "output stream", width)
+    body = Body([], [], steps_in_order(("read", ports[0], x), ("write", ports[1], mixed)))
+    assert retime(body, schedule_stages(body, CLOCK, 1), CLOCK).cycle[mixed] == stage
+
+
 def test_retiming_keeps_the_register_behind_a_slow_condition():
     """The operands are kept anyway, so comparing them in the write's own cycle would save a flip-flop."""
     clock, x = Clock(replace(MODEL, fanout=0.3), 5), leaf("input", "x", 32)
