@@ -8,8 +8,8 @@
 
 namespace {
 
-// A product has this many beats to return to its chain, so it must be more than the stages that it passes.
-constexpr int STRIDE = LANES == 1 ? 7 : 10;
+// A product has this many beats to pass the stages and the FIFO that lead back to its chain.
+constexpr int STRIDE = LANES == 1 ? 7 : 11;
 constexpr int HIGHEST_POWER = STRIDE * LANES + 1;
 constexpr int PLACE_BITS = HIGHEST_POWER < 16 ? 4 : HIGHEST_POWER < 32 ? 5 : 6;
 static_assert(HIGHEST_POWER < 1 << PLACE_BITS, "the table of powers is too small");
