@@ -39,10 +39,10 @@ ARCHITECTURES = [
 ]
 FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1), ("artix7-open", 2)]
 LINE_RATE = [
-    *product(("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb"), ("lanes1", "lanes1_decrypt"), ["ecp5"]),
+    *product(
+        ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb"), ("lanes1", "lanes1_decrypt"), ("ecp5", "osu018")
+    ),
     ("ocb", "lanes4", "ecp5"),
-    *product(("aes_gcm", "ocb"), ["lanes1"], ["osu018"]),
-    ("serpent_gcm", "lanes1_decrypt", "osu018"),
 ]
 METHODS = ("rtl", "hls")
 
@@ -76,7 +76,7 @@ def test_every_design_of_the_study_passed_with_its_seeds(lines):
     settings = [(cipher, "ecp5", seed) for cipher, count in seeds.items() for seed in range(1, count + 1)]
     settings += [(cipher, *setting) for cipher in STUDY for setting in FURTHER_TARGETS]
     wanted = [(cipher, "default", method, *setting) for cipher, *setting in settings for method in METHODS]
-    wanted += [(*architecture, method, "ecp5", 1) for architecture in ARCHITECTURES for method in METHODS]
+    wanted += [(*each, *rest) for each in ARCHITECTURES for rest in product(METHODS, ["ecp5"], (1, 2, 3))]
     assert Counter((*design(run), run["target"], run.get("seed")) for run in lines) == Counter(wanted)
     for run in lines:
         assert (run["status"], run.get("message")) == ("passed", None)
