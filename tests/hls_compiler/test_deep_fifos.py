@@ -7,7 +7,7 @@ from cipherbench.flows.measure.standalone import find_family, implement_alone
 from cipherbench.hls_compiler import compile_file
 from tests.hls_compiler.cosimulation import check_like_native, write_files
 
-WORDS, PAUSE = 300, 150
+WORDS, FEW_WORDS, PAUSE = 300, 12, 150
 
 PAUSES = """\
 #include <hls_stream.h>
@@ -48,8 +48,8 @@ int main() {{ uint32_t sum; top(77, &sum); printf("%u\\n", sum); }}
 """
 
 
-def paused(ghdl, folder, rounds, depth):
-    text = PAUSES.format(words=WORDS, pause=PAUSE, rounds=rounds, depth=depth)
+def paused(ghdl, folder, rounds, depth, words):
+    text = PAUSES.format(words=words, pause=PAUSE, rounds=rounds, depth=depth)
     [source] = write_files(folder, {"a.cpp": text})
     return check_like_native(ghdl, source, stalls=0, period=5)
 
@@ -60,10 +60,10 @@ def built_words(report):
 
 @pytest.mark.parametrize(("rounds", "depth"), [(12, 2), (21, 2), (2, 20), (2, 27)])
 def test_a_reader_that_let_its_fifo_fill_then_gets_a_word_in_every_cycle(rounds, depth, ghdl, tmp_path):
-    """With room for every word, the writer never stops, and so sets the time to match."""
-    report, roomy = paused(ghdl, tmp_path, rounds, depth), paused(ghdl, tmp_path, rounds, WORDS)
-    assert 16 < built_words(report) < PAUSE / 2
-    assert report["cosim"]["max_latency"] == roomy["cosim"]["max_latency"] >= PAUSE + WORDS
+    """The few words all fit, so their writer never stops. Each further word may add only its own cycle."""
+    many, few = (paused(ghdl, tmp_path, rounds, depth, words) for words in (WORDS, FEW_WORDS))
+    assert 16 < built_words(many) < PAUSE / 2
+    assert many["cosim"]["max_latency"] - few["cosim"]["max_latency"] == WORDS - FEW_WORDS
 
 
 def test_a_fifo_gets_only_the_places_that_its_depth_asks_for(tmp_path):
