@@ -15,7 +15,6 @@ PAUSES = """\
 #include <stdio.h>
 using Words = hls::stream<uint32_t>;
 static void make(uint32_t seed, Words &made) {{
-make_loop:
   for (uint32_t i = 0; i < {words}; i++) {{
 #pragma HLS PIPELINE II=1
     uint32_t x = seed ^ i;
