@@ -24,20 +24,16 @@ class FifoPlan:
 
 def time_streams(fifos: list[Fifo], programs: list[Program], model: DelayModel) -> None:
     """Tells the tasks' ports, before they are scheduled, what the FIFOs can do."""
-    blocks = [block for program in programs for block in program.blocks()]
-    accesses = [(block.access, block.loop) for block in blocks if block.access]
-    polled = {access.resource for access, _ in accesses if access.kind == "poll"}
-    in_every_cycle = {access.resource for access, loop in accesses if loop and loop.interval == 1}
+    accesses = [block.access for program in programs for block in program.blocks() if block.access]
+    polled = {access.resource for access in accesses if access.kind == "poll"}
     for fifo in [fifo for fifo in fifos if fifo.is_stream]:
-        # A poll must see a word as soon as it is written, and no room that the C++ did not ask for.
+        # A poll must see a word as soon as it is written, and no room that is kept for late words.
         fifo.may_lag = polled.isdisjoint([*fifo.source.ports, *fifo.sink.ports])
         for port in fifo.sink.ports:
             port.is_inner_stream, port.takes_late_words = True, polled.isdisjoint(fifo.sink.ports)
         for port in fifo.source.ports:
-            port.is_inner_stream = True
-            # Such a pipeline takes the word from the FIFO's register, and only a few bits from before it.
-            port.is_read_parked = plan_fifo(fifo).is_deep and port in in_every_cycle
-            port.delay = model.lut if port.is_read_parked else _word_delay(port, model)
+            port.is_inner_stream, port.delay = True, _word_delay(port, model)
+            port.is_read_parked = plan_fifo(fifo).is_deep  # until the scheduler finds that it cannot be
 
 
 def plan_fifo(fifo: Fifo) -> FifoPlan:
@@ -49,7 +45,7 @@ def plan_fifo(fifo: Fifo) -> FifoPlan:
     places = limit + late
     if not fifo.may_lag or places <= _LUT_RAM_WORDS:
         return FifoPlan(places, limit)
-    # Its flag is two cycles old, and equal addresses mean that it is empty.
+    # Its flag is two cycles old, and one more place keeps its count from wrapping.
     spare = late + 3
     places = max(asked, late + _DEEP_LAG + 1) + spare
     return FifoPlan(places, places - spare, True, places * fifo.sink.width >= _LEAST_BLOCK_RAM_BITS)

@@ -43,7 +43,7 @@ class Port:
     is_block_ram: bool = False  # its word comes late in the cycle
     delay: float = 0.0  # how late, in nanoseconds, if it is a multiplier's or a FIFO's
     is_inner_stream: bool = False  # an end of a FIFO that is built for the clock
-    is_read_parked: bool = False  # `delay` holds only if wide logic takes the word a stage later
+    is_read_parked: bool = False  # wide logic takes the word a stage later, from the FIFO's own register
     takes_late_words: bool = False  # that FIFO can keep places for words that come after it is full
     late_words: int = 0  # how many it must keep
 

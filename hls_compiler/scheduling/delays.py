@@ -47,6 +47,8 @@ class DelayModel:
         return self.fanout * log2(max(bits, 1))
 
     def word(self, port: Port) -> float:
+        if port.is_read_parked:
+            return self.lut
         return self.block_ram if port.is_block_ram else port.delay
 
     def adder(self, bits: int) -> float:

@@ -30,6 +30,7 @@ from cipherbench.hls_compiler.scheduling.lookahead import count_ahead
 from cipherbench.hls_compiler.scheduling.loops import Circuit, circuits
 from cipherbench.hls_compiler.scheduling.multipliers import share_multipliers
 from cipherbench.hls_compiler.scheduling.overlap import overlap_iterations
+from cipherbench.hls_compiler.scheduling.parking import unpark_reads
 from cipherbench.hls_compiler.scheduling.period import natural_budget, steady_loops
 from cipherbench.hls_compiler.scheduling.pipelining import best_overlap, with_crowds
 from cipherbench.hls_compiler.scheduling.resting import rest_in_registers
@@ -110,6 +111,8 @@ class _Scheduler:
         live = self._done("prepare innermost loops")
         rounds = circuits(by_return_site(program))
         iterations = self._iterations(live, rounds, tops)
+        while period and unpark_reads(program, iterations, timings, Clock(model, period)):
+            iterations = self._iterations(live, rounds, tops)  # they hold the times of the words
         steady = {loop: timings[loop] for loop in steady_loops(rounds, timings, self._loops[0])}
         has_handshake = any(port.kind == "start" for port in program.ports)
         for loop in reversed(steady):

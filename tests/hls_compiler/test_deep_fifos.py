@@ -1,10 +1,13 @@
 """The FIFOs between tasks that are too deep for the next cycle's read."""
 
+import random
+
 import pytest
 
 from cipherbench.flows.engine.runner import Runner
 from cipherbench.flows.measure.standalone import find_family, implement_alone
 from cipherbench.hls_compiler import compile_file
+from cipherbench.hls_compiler.cosim.simulator import simulated
 from tests.hls_compiler.cosimulation import check_like_native, write_files
 
 WORDS, FEW_WORDS, PAUSE = 300, 12, 150
@@ -25,25 +28,25 @@ static void make(uint32_t seed, Words &made) {{
     made.write(x);
   }}
 }}
-static void gather(Words &made, uint32_t *sum) {{
+static void gather(uint32_t words, Words &made, uint32_t *sum) {{
   uint32_t total = 1;
   for (int i = 0; i < {pause}; i++) {{
 #pragma HLS PIPELINE II=1
     total = total << 1 ^ (total >> 31) * 0x8d;
   }}
-  for (int i = 0; i < {words}; i++) {{
+  for (uint32_t i = 0; i < words; i++) {{
 #pragma HLS PIPELINE II=1
     total = (total << 1 | total >> 31) ^ made.read();
   }}
   *sum = total;
 }}
-void top(uint32_t seed, uint32_t *sum) {{
+void top(uint32_t seed, uint32_t words, uint32_t *sum) {{
 #pragma HLS DATAFLOW
   hls::stream<uint32_t, {depth}> made;
   make(seed, made);
-  gather(made, sum);
+  gather(words, made, sum);
 }}
-int main() {{ uint32_t sum; top(77, &sum); printf("%u\\n", sum); }}
+int main() {{ uint32_t sum; top(77, {words}, &sum); printf("%u\\n", sum); }}
 """
 
 
@@ -71,6 +74,96 @@ def test_a_fifo_gets_only_the_places_that_its_depth_asks_for(tmp_path):
         return built_words(compile_file(write_files(tmp_path, {"a.cpp": text}), "top", period=5).report)
 
     assert 64 < places(64) == places(40) + 24 < 80
+
+
+READS = """\
+#include <ap_int.h>
+#include <hls_stream.h>
+using Word = ap_uint<64>;
+using Words = hls::stream<Word>;
+static void pass(Words &in, Words &out) {{
+  for (;;) out.write(in.read());
+}}
+static void reader(Words &in, Words &out) {{
+  for (;;) {{
+{body}
+  }}
+}}
+void top(Words &a, Words &y) {{
+#pragma HLS INTERFACE ap_ctrl_none port=return
+#pragma HLS DATAFLOW
+  hls::stream<Word, {depth}> between;
+  pass(a, between);
+  reader(between, y);
+}}
+"""
+FOLDS = """\
+    Word total = 0;
+    for (int i = 0; i < {trips}; i++) {{
+#pragma HLS PIPELINE II=1
+      total ^= in.read();
+    }}
+    out.write(total);"""
+
+
+def reading(folder, body, depth):
+    return compile_file(write_files(folder, {"a.cpp": READS.format(body=body, depth=depth)}), "top", period=5)
+
+
+def reset(pins):
+    pins["ap_rst"] = 1
+    pins.cycle()
+    pins["ap_rst"] = 0
+
+
+@pytest.mark.parametrize("depth", [15, 16, 28, 29])
+def test_a_fifo_keeps_its_depth_and_order_after_a_reset_in_traffic(depth, ghdl, tmp_path):
+    compiled, chance = reading(tmp_path, "out.write(in.read());", depth), random.Random(1)
+    with simulated(ghdl, compiled.vhdl, compiled.pinout, tmp_path) as pins:
+
+        def run(cycles, offers, takes):
+            for _ in range(cycles):
+                pins["a_dout"] = word = chance.getrandbits(64)
+                pins["a_empty_n"], pins["y_full_n"] = chance.random() < offers, chance.random() < takes
+                pins.cycle()
+                inside.extend([word] * pins["a_read"])
+                assert not pins["y_write"] or (inside and pins["y_din"] == inside.pop(0))
+
+        for _ in range(8):
+            inside = []
+            reset(pins)
+            run(5, 0, 0)
+            run(2 * depth, 1, 0)
+            assert len(inside) >= depth
+            run(2 * depth, 0, 1)
+            assert not inside
+            run(chance.randrange(50, 150), 0.9, 0.7)
+
+
+@pytest.mark.parametrize("trips", [4, 16])
+def test_a_short_loop_takes_a_word_in_every_cycle_from_a_deep_fifo(trips, ghdl, tmp_path):
+    compiled, written = reading(tmp_path, FOLDS.format(trips=trips), 40), []
+    with simulated(ghdl, compiled.vhdl, compiled.pinout, tmp_path) as pins:
+        reset(pins)
+        pins["a_dout"] = pins["a_empty_n"] = pins["y_full_n"] = 1
+        for cycle in range(100):
+            pins.cycle()
+            written += [cycle] * pins["y_write"]
+    assert written[-1] - written[-2] == trips
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "#pragma HLS PIPELINE II=1\nconst Word first = in.read(); out.write(ap_uint<16>(first + in.read()));",
+        "out.write(in.read() + 1);\n" + FOLDS.format(trips=100),
+    ],
+    ids=["misses its interval", "reads outside its pipeline too"],
+)
+def test_a_word_from_a_deep_fifo_is_as_late_as_any_unless_a_stage_waits_for_it(body, tmp_path):
+    deep, shallow = (reading(tmp_path, body, depth).report for depth in (40, 8))
+    assert deep["estimated_period_ns"] == shallow["estimated_period_ns"]
+    assert deep["pipelines"] == shallow["pipelines"]
 
 
 COMBINES = """\
