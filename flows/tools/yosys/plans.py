@@ -155,5 +155,5 @@ def _plan(step: str, hardware: Hardware, files: Mapping[str, bytes], outputs: tu
         outputs=outputs,
         tools=versions(YOSYS),
         time_limit_s=7200,
-        memory_mb=2000,
+        memory_mb=6000 if hardware.is_large else 2000,  # Serpent on four lanes takes over 5 GB
     )
