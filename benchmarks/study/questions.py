@@ -101,6 +101,12 @@ class Questions:
         ours = [row for row in rows if row.get("method")]
         return sorted(ours, key=lambda row: (row["name"], row["method"] != "rtl"))
 
+    def line_rate_mapped_only(self) -> list[Row]:
+        """The units that have an estimate for the ECP5, but no route."""
+        unit = itemgetter("id", "method")
+        routed = set(map(unit, self.line_rate()))
+        return [row for row in self.line_rate("ecp5-estimate") if unit(row) not in routed]
+
     def line_rate_ratios(self, target: str = TARGET, operation: Direction | None = None) -> dict[str, float]:
         """RTL/HLS in throughput/area, for the units that have both."""
         return {
