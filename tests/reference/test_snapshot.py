@@ -43,6 +43,7 @@ LINE_RATE = [
         ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb"), ("lanes1", "lanes1_decrypt"), ("ecp5", "osu018")
     ),
     ("ocb", "lanes4", "ecp5"),
+    ("aes_gcm", "lanes4", "ecp5"),
 ]
 METHODS = ("rtl", "hls")
 
