@@ -38,10 +38,9 @@ ARCHITECTURES = [
     *[("aes_otr", "x2"), ("ascon128a", "x2"), ("ascon128a", "x4")],
 ]
 FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1), ("artix7-open", 2)]
+LINE_RATE_CIPHERS = ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb")
 LINE_RATE = [
-    *product(
-        ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb"), ("lanes1", "lanes1_decrypt"), ("ecp5", "osu018")
-    ),
+    *product(LINE_RATE_CIPHERS, ("lanes1", "lanes1_decrypt"), ("ecp5", "osu018")),
     ("ocb", "lanes4", "ecp5"),
     ("aes_gcm", "lanes4", "ecp5"),
 ]
@@ -89,6 +88,12 @@ def test_every_finalist_passed_on_every_target():
     settings = [*(("ecp5", seed) for seed in range(1, 6)), *FURTHER_TARGETS]
     found = [(run["cipher"], run["target"], run.get("seed"), run["status"]) for run in runs]
     assert Counter(found) == Counter((cipher, *each, "passed") for cipher in FINALISTS for each in settings)
+
+
+def test_every_line_rate_unit_has_a_size_on_the_ecp5():
+    sized = {design(run) for run in shipped_lines("axis") if run["target"] != "osu018" and run.get("luts")}
+    architectures = [f"lanes{lanes}{suffix}" for lanes in (1, 2, 4) for suffix in ("", "_decrypt")]
+    assert sized == set(product(LINE_RATE_CIPHERS, architectures, METHODS))
 
 
 def test_the_snapshot_is_as_the_tool_writes_it(tmp_path):
