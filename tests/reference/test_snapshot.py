@@ -42,7 +42,7 @@ LINE_RATE_CIPHERS = ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb")
 LINE_RATE = [
     *product(LINE_RATE_CIPHERS, ("lanes1", "lanes1_decrypt"), ("ecp5", "osu018")),
     *product(LINE_RATE_CIPHERS, ["lanes4"], ["osu018"]),
-    *product(("aes_gcm", "ocb"), ["lanes4_decrypt"], ["osu018"]),
+    *product(("aes_gcm", "ocb", "serpent_ocb"), ["lanes4_decrypt"], ["osu018"]),
     ("ocb", "lanes4", "ecp5"),
     ("aes_gcm", "lanes4", "ecp5"),
 ]
