@@ -46,6 +46,7 @@ class Fabric:
     flip_flop: Cell
     area: ReportedLuts | LutSites
     constraints: tuple[str, ...] = ()  # templates, which become files without their last suffix
+    # No hash covers these. If they change, change the mark "large" in measure/staleness.py too.
     arguments_if_large: tuple[str, ...] = ()
     clock_buffers: tuple[Cell, ...] = ()  # from the clock's pin inwards
     untimed_inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # pins by type of cell
