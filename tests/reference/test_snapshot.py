@@ -45,6 +45,7 @@ LINE_RATE = [
     *product(("aes_gcm", "ocb", "serpent_ocb"), ["lanes4_decrypt"], ["osu018"]),
     ("ocb", "lanes4", "ecp5"),
     ("aes_gcm", "lanes4", "ecp5"),
+    ("serpent_gcm", "lanes2", "ecp5"),
 ]
 METHODS = ("rtl", "hls")
 
