@@ -39,10 +39,10 @@ ARCHITECTURES = [
 ]
 FURTHER_TARGETS = [("osu018", None), ("artix7-open", 1), ("artix7-open", 2)]
 LINE_RATE_CIPHERS = ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb")
+UNITS = [f"lanes{lanes}{suffix}" for lanes in (1, 2, 4) for suffix in ("", "_decrypt")]
 LINE_RATE = [
-    *product(LINE_RATE_CIPHERS, ("lanes1", "lanes1_decrypt"), ("ecp5", "osu018")),
-    *product(LINE_RATE_CIPHERS, ["lanes4"], ["osu018"]),
-    *product(("aes_gcm", "ocb", "serpent_ocb"), ["lanes4_decrypt"], ["osu018"]),
+    *product(LINE_RATE_CIPHERS, ("lanes1", "lanes1_decrypt"), ["ecp5"]),
+    *product(LINE_RATE_CIPHERS, UNITS, ["osu018"]),
     ("ocb", "lanes4", "ecp5"),
     ("aes_gcm", "lanes4", "ecp5"),
     ("serpent_gcm", "lanes2", "ecp5"),
@@ -95,8 +95,7 @@ def test_every_finalist_passed_on_every_target():
 
 def test_every_line_rate_unit_has_a_size_on_the_ecp5():
     sized = {design(run) for run in shipped_lines("axis") if run["target"] != "osu018" and run.get("luts")}
-    architectures = [f"lanes{lanes}{suffix}" for lanes in (1, 2, 4) for suffix in ("", "_decrypt")]
-    assert sized == set(product(LINE_RATE_CIPHERS, architectures, METHODS))
+    assert sized == set(product(LINE_RATE_CIPHERS, UNITS, METHODS))
 
 
 def test_the_snapshot_is_as_the_tool_writes_it(tmp_path):
