@@ -46,6 +46,7 @@ LINE_RATE = [
     ("ocb", "lanes4", "ecp5"),
     ("aes_gcm", "lanes4", "ecp5"),
     ("serpent_gcm", "lanes2", "ecp5"),
+    ("serpent_gcm", "lanes2_decrypt", "ecp5"),
 ]
 METHODS = ("rtl", "hls")
 
