@@ -45,6 +45,7 @@ LINE_RATE = [
     *product(LINE_RATE_CIPHERS, UNITS, ["osu018"]),
     ("ocb", "lanes4", "ecp5"),
     ("aes_gcm", "lanes4", "ecp5"),
+    ("aes_gcm", "lanes4_decrypt", "ecp5"),
     ("serpent_gcm", "lanes2", "ecp5"),
     ("serpent_gcm", "lanes2_decrypt", "ecp5"),
 ]
