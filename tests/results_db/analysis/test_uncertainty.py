@@ -63,8 +63,8 @@ def test_the_error_of_a_median_is_that_of_simulated_medians(seeds):
     ("setting", "words"),
     [
         ({}, "3.4% of one run's Fmax."),
-        ({"target": "artix7-open"}, "7.0% of one run's Fmax."),
-        ({"target": "another-family"}, "7.0% of one run's Fmax (a borrowed figure)."),
+        ({"target": "artix7-open"}, "7.5% of one run's Fmax."),
+        ({"target": "another-family"}, "7.5% of one run's Fmax (a borrowed figure)."),
         ({"target": "artix7", "summary": "best"}, "3.0% of one run's Fmax (a borrowed figure)."),
     ],
 )
