@@ -20,7 +20,7 @@ class Prior(NamedTuple):
 
 # The shipped designs have many more repeats, but differ so much in noise that they say less of another.
 _MEASURED = {"ecp5": Prior(0.034, 20, is_borrowed=False), "artix7-open": Prior(0.075, 10, is_borrowed=False)}
-_OTHER_NEXTPNR = Prior(0.075, 4, is_borrowed=True)
+_OTHER_NEXTPNR = Prior(_MEASURED["artix7-open"].deviation, 4, is_borrowed=True)
 _VIVADO = Prior(0.03, 4, is_borrowed=True)
 # In repeats: what the target's noise counts for beside one design's own seeds.
 _WEIGHT_OF_TARGET = 4
