@@ -1,27 +1,20 @@
 """How often the ties and the 95% intervals are right, in made-up studies whose truth is known. No tool runs.
 
-Usage: python -m benchmarks.seed_noise [--studies N] [--snapshot FILE]
-
-With a snapshot or a database, it prints the noise of the seeds that this holds instead.
+Usage: python -m benchmarks.seed_noise [--studies N]
 """
 
 import argparse
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import combinations
-from math import asin, exp, hypot, log, pi, sqrt
-from pathlib import Path
+from collections.abc import Mapping
+from math import asin, exp, hypot, pi, sqrt
 from random import Random
 from typing import NamedTuple
 
 from cipherbench.results_db.analysis.agreement import coefficients, mean_interval, ratio_ends
 from cipherbench.results_db.analysis.designs import MeasuredDesign
 from cipherbench.results_db.analysis.metrics import Workload
-from cipherbench.results_db.analysis.noise import margin, prior_for, seed_noise
+from cipherbench.results_db.analysis.noise import prior_for, seed_noise
 from cipherbench.results_db.analysis.ranking import Place, places
-from cipherbench.results_db.analysis.results import Results
-from cipherbench.results_db.grouping import grouped
-from cipherbench.results_db.storage.locations import Location
 from tests.results_db.made_up import run, timing
 
 MEAN_RATIO = 1.1
@@ -99,41 +92,11 @@ def shares_right(world: World, studies: int, seed: int = 0) -> dict[str, float]:
     return {check: totals[check] / studies for check in CHECKS}
 
 
-def describe_seeds(path: Path) -> None:
-    """Of every design that has several seeds, by target and interface."""
-    passed = [run for run in Results.read(Location(path)).of_every_kind.runs if run.fmax_mhz and run.seed]
-    by_design = grouped(passed, lambda run: (run.key, run.target, run.options, run.source_hash))
-    designs = [MeasuredDesign.of(runs, "throughput", stale=False) for runs in by_design.values()]
-    if not (repeated := [design for design in designs if len(design.clocks) > 1]):
-        raise SystemExit(f"No design in {path} has two seeds.")
-    for target, on_target in grouped(repeated, lambda design: design.run.target).items():
-        print(f"{target}: {noise_of(on_target)}")
-        for interface, behind in grouped(on_target, lambda design: design.run.interface).items():
-            print(f"  {interface}: {noise_of(behind)}")
-
-
-def noise_of(designs: Sequence[MeasuredDesign]) -> str:
-    own = [sqrt(design.scatter / (len(design.clocks) - 1)) for design in designs]
-    repeats = sum(len(design.clocks) - 1 for design in designs)
-    pooled = sqrt(sum(design.scatter for design in designs) / repeats)
-    prior = prior_for(designs[0].run).deviation
-    gaps = [abs(log(a / b)) for design in designs for a, b in combinations(design.clocks, 2)]
-    tied = sum(gap <= log(margin(prior, prior)) for gap in gaps) / len(gaps)
-    return (
-        f"{len(designs)} designs with {repeats} repeats, {pooled:.2%} pooled and {min(own):.1%} to "
-        f"{max(own):.1%} each. By the prior, {tied:.0%} of the gaps between two seeds of one design are ties."
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Check the ties and intervals on made-up studies.")
     parser.add_argument("--studies", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--snapshot", type=Path)
     arguments = parser.parse_args()
-    if arguments.snapshot:
-        describe_seeds(arguments.snapshot)
-        return
     print(f"| Made-up study | {' | '.join(CHECKS)} |\n|---|{'--:|' * len(CHECKS)}")
     for name, world in WORLDS.items():
         shares = shares_right(world, arguments.studies, arguments.seed).values()

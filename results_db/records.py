@@ -28,6 +28,7 @@ DEFAULT_ARCHITECTURE = "default"
 AXIS = "axis"  # the interface whose designs have a unit for each direction
 DECRYPTION_SUFFIX = "_decrypt"  # of the architecture of the one that decrypts
 MOST_FRAME_BYTES = 16_383  # that such a unit takes
+_LANE_BITS = 128  # that each of its lanes takes in a cycle
 PUBLIC_KEY = "public-key"  # a kind of algorithm
 LUT = "LUT"  # the unit of area on an FPGA
 GE = "GE"  # on an ASIC: gate equivalents, each the area of the library's smallest two-input NAND
@@ -237,6 +238,10 @@ class Run(KnownCore):
     @property
     def key(self) -> DesignKey:
         return self.key_with(self.hls_tool)
+
+    @property
+    def has_several_lanes(self) -> bool:
+        return self.interface == AXIS and self.timing is not None and self.timing.block_bits > _LANE_BITS
 
     @property
     def luts(self) -> float | None:

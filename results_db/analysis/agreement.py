@@ -58,7 +58,8 @@ def mean_interval(ratios: Sequence[float | None], pairs: Sequence[tuple[Place, P
 def noise_keys(noise: SeedNoise | None) -> dict[str, Any] | None:
     if noise is None:
         return None
-    return {"deviation": noise.deviation, "repeats": noise.repeats, "borrowed": noise.is_borrowed}
+    keys = {"deviation": noise.deviation, "repeats": noise.repeats, "borrowed": noise.is_borrowed}
+    return keys | ({"wide_units": noise_keys(noise.wide_units)} if noise.wide_units else {})
 
 
 def swaps(pairs: Sequence[tuple[Place, Place]]) -> list[Swap]:

@@ -1,7 +1,7 @@
 """How far another placement would move a figure. docs/rankings.md gives the method and its sources."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp, hypot, pi, sqrt
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ class Prior(NamedTuple):
 _MEASURED = {"ecp5": Prior(0.034, 20, is_borrowed=False), "artix7-open": Prior(0.075, 10, is_borrowed=False)}
 _OTHER_NEXTPNR = Prior(_MEASURED["artix7-open"].deviation, 4, is_borrowed=True)
 _VIVADO = Prior(0.03, 4, is_borrowed=True)
+# They have another placer. Its figure is from the gaps between units that are nearly the same circuit.
+_WIDE_UNITS_ON_ECP5 = Prior(0.11, 4, is_borrowed=True)
 # In repeats: what the target's noise counts for beside one design's own seeds.
 _WEIGHT_OF_TARGET = 4
 # Of the median of so many standard normal values. Beyond the table, pi / (2 n + 1) is near enough.
@@ -35,15 +37,24 @@ class SeedNoise:
     deviation: float
     repeats: int
     is_borrowed: bool  # the prior, that is
+    wide_units: "SeedNoise | None" = None  # theirs, where they stand beside other designs
 
     def error_of(self, design: MeasuredDesign) -> float:
         """The standard error of ln(Fmax). A few seeds that happen to agree never lower the noise."""
+        if self.wide_units and has_own_placer(design.run):
+            return self.wide_units.error_of(design)
         seeds, usual = len(design.clocks), self.deviation**2
         own = (_WEIGHT_OF_TARGET * usual + design.scatter) / (_WEIGHT_OF_TARGET + seeds - 1)
         return sqrt(max(usual, own) * _MEDIAN_VARIANCES.get(seeds, pi / (2 * seeds + 1)))
 
 
+def has_own_placer(run: Run) -> bool:
+    return run.has_several_lanes and run.target == "ecp5"
+
+
 def prior_for(run: Run) -> Prior:
+    if has_own_placer(run):
+        return _WIDE_UNITS_ON_ECP5
     return _VIVADO if run.summary == "best" else _MEASURED.get(run.target, _OTHER_NEXTPNR)
 
 
@@ -52,6 +63,12 @@ def seed_noise(designs: Sequence[MeasuredDesign], metric: Metric) -> SeedNoise |
     placed = [design for design in designs if design.clocks and design.run.area_unit != GE]
     if not placed or metric in LOWER_IS_BETTER:
         return None
+    wide = [design for design in placed if has_own_placer(design.run)]
+    usual = [design for design in placed if not has_own_placer(design.run)]
+    return replace(_pooled(usual), wide_units=_pooled(wide)) if usual and wide else _pooled(placed)
+
+
+def _pooled(placed: Sequence[MeasuredDesign]) -> SeedNoise:
     prior = prior_for(placed[0].run)
     repeats = sum(len(design.clocks) - 1 for design in placed)
     scatter = prior.weight * prior.deviation**2 + sum(design.scatter for design in placed)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cipherbench.results_db.analysis.noise import SeedNoise
 from cipherbench.results_db.analysis.selection import Selection
 from cipherbench.results_db.output.tables import Column
 
@@ -24,7 +25,7 @@ def with_interval(value: float, interval: Sequence[float] | None, spec: str = ".
 def tie_sentence(selection: Selection) -> str:
     if selection.noise is None:
         return "= marks a tie of equal figures."
-    return f"= marks a tie: a gap within the seed noise, which is {_amount(selection)}."
+    return f"= marks a tie: a gap within the seed noise, which is {_amount(selection.noise)}."
 
 
 def noise_sentences(selections: Sequence[Selection], rows: Sequence[Mapping[str, Any]]) -> list[str]:
@@ -32,7 +33,7 @@ def noise_sentences(selections: Sequence[Selection], rows: Sequence[Mapping[str,
     margins = [row["ratio_high"] / row["ratio"] for row in rows if row["ratio_high"]]
     if not margins:
         return []
-    amounts = " and ".join(f"{_amount(each)} on {each.target}" for each in selections if each.noise)
+    amounts = " and ".join(f"{_amount(each.noise)} on {each.target}" for each in selections if each.noise)
     factors = " to ".join(dict.fromkeys(f"{end(margins):.2f}" for end in (min, max)))
     return [f"Seed noise is {amounts}, so a ratio may be off by a factor of {factors} (95%)."]
 
@@ -49,8 +50,12 @@ def rivals_sentence(rivals: Mapping[str, Any], first: str, second: str) -> str:
     return sentence + f". Left out as tied by {first}: {tied}" * bool(tied) + "."
 
 
-def _amount(selection: Selection) -> str:
-    noise = selection.noise
-    assert noise
-    basis = "partly borrowed" if noise.repeats else "borrowed"
-    return f"{noise.deviation:.1%} of one run's Fmax" + f" (a {basis} figure)" * noise.is_borrowed
+def _amount(noise: SeedNoise) -> str:
+    amount = f"{noise.deviation:.1%} of one run's Fmax{_basis(noise)}"
+    if wide := noise.wide_units:
+        amount += f", or {wide.deviation:.1%} with several lanes{_basis(wide)}"
+    return amount
+
+
+def _basis(noise: SeedNoise) -> str:
+    return f" (a {'partly ' * bool(noise.repeats)}borrowed figure)" * noise.is_borrowed

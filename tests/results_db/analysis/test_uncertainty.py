@@ -1,5 +1,7 @@
 """Seed noise, ties, intervals and close rivals, against values worked out on paper and a known truth."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -15,7 +17,9 @@ from cipherbench.results_db.output import reports
 from cipherbench.results_db.output.ranking_report import ranking_report
 from cipherbench.results_db.output.uncertainty import interval_text
 from tests.results_db.analysis.test_analysis import correlated, pairs, ranked
-from tests.results_db.made_up import asic_run, run, sources
+from tests.results_db.made_up import asic_run, run, sources, timing
+
+EVERY_UNIT = {"interface": "axis", "architectures": ["all"]}
 
 
 def seeded(**clocks):
@@ -45,6 +49,43 @@ def test_seeds_are_pooled_with_the_prior_and_raise_only_their_own_design_further
         "repeats": 4,
         "borrowed": False,
     }
+
+
+def units(lanes, target="ecp5", **clocks):
+    unit = {"interface": "axis", "architecture": f"lanes{lanes}", "timing": timing(128 * lanes, lanes)}
+    return [replace(each, target=target, **unit) for each in seeded(**clocks)]
+
+
+def errors(runs):
+    return {row["cipher"]: row["relative_error"] for row in ranked(runs, **EVERY_UNIT)}
+
+
+@pytest.mark.parametrize(("lanes", "is_tied"), [(1, False), (2, True), (4, True)])
+def test_a_gap_that_orders_units_with_one_lane_ties_wider_ones(lanes, is_tied):
+    first, _ = ranked(units(lanes, a=[130], b=[100]), **EVERY_UNIT)
+    assert bool(first["tied_with"]) == is_tied
+
+
+def test_wide_units_and_the_others_pool_their_seeds_apart():
+    runs = [*units(1, a=[90], b=[80] * 3), *units(4, c=[70], d=100 * np.exp([-0.2, 0, 0.2]))]
+    narrow, wide = (20 * 0.034**2 / 22) ** 0.5, ((4 * 0.11**2 + 0.08) / 6) ** 0.5
+    assert [errors(runs)[name] for name in "ac"] == approx([narrow, wide])
+    assert correlated(runs, **EVERY_UNIT)["seed_noise"] == {
+        "deviation": approx(narrow),
+        "repeats": 2,
+        "borrowed": False,
+        "wide_units": {"deviation": approx(wide), "repeats": 2, "borrowed": True},
+    }
+
+
+def test_wide_units_have_the_usual_noise_where_they_have_the_usual_placer():
+    assert errors(units(4, "artix7-open", a=[100])) == {"a": approx(0.075)}
+
+
+def test_a_ranking_of_all_widths_names_both_noises():
+    selection = select(Results([*units(1, a=[100]), *units(4, b=[99])]), Query(**EVERY_UNIT))
+    words = "3.4% of one run's Fmax, or 11.0% with several lanes (a borrowed figure)."
+    assert words in " ".join(ranking_report(selection, "table").split())
 
 
 def test_a_noisy_design_is_tied_past_a_quiet_one_that_is_not():
