@@ -37,7 +37,7 @@ ARCHITECTURES = [
     *((cipher, name) for cipher in ("aes_gcm", "aes256_gcm") for name in ("x2", "folded")),
     *[("aes_otr", "x2"), ("ascon128a", "x2"), ("ascon128a", "x4")],
 ]
-FURTHER_TARGETS = [("osu018", None), *product(["artix7-open"], (1, 2, 3, 4))]
+FURTHER_TARGETS = [("osu018", None), *product(["artix7-open"], range(1, 6))]
 LINE_RATE_CIPHERS = ("aes_gcm", "ocb", "serpent_gcm", "serpent_ocb")
 UNITS = [f"lanes{lanes}{suffix}" for lanes in (1, 2, 4) for suffix in ("", "_decrypt")]
 LINE_RATE = [
