@@ -4,10 +4,10 @@ Seeds start at 101, so that no form is chosen on the seeds that results are repo
 """
 
 import argparse
-from dataclasses import replace
 from statistics import median, median_low
 
 from cipherbench.ciphers.cipher import BUILT_IN, METHODS
+from cipherbench.flows.campaign.tasks import for_tuning
 from cipherbench.flows.engine.runner import Runner
 from cipherbench.flows.hdl.forms import COMMON
 from cipherbench.flows.measure.design import Design, select_designs
@@ -19,7 +19,7 @@ from cipherbench.flows.tools.figures import AsicFigures
 
 def row(design: Design, target: Target, options: str, seeds: int, runner: Runner) -> str:
     verified = verify(design, runner)
-    settings = [replace(each, seed=each.seed and each.seed + 100) for each in target.settings(options, seeds)]
+    settings = [for_tuning(each) for each in target.settings(options, seeds)]
     runs = [target.implement(verified.hardware, verified.test, setting, runner) for setting in settings]
     area = median_low(run.area if isinstance(run, AsicFigures) else run.luts for run in runs)
     if not (clocks := sorted(run.fmax_mhz for run in runs if run.fmax_mhz)):

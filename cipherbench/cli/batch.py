@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import typer
 
@@ -66,6 +67,14 @@ def run_batch(
     for line in (*_conclusions(finished), _summary(finished, len(known), retry_failed)):
         typer.echo(line, err=True)
     return all(all_measured(each.runs) for each in finished)
+
+
+def run_unstored(tasks: Sequence[Task], machines: Machines, form: Format) -> bool:
+    """For runs that no ranking may rest on."""
+    with TemporaryDirectory() as folder:
+        passed = run_batch(tasks, machines, Path(folder) / "runs.sqlite", form, retry_failed=True)
+    typer.echo("These runs were for tuning, and are not stored.", err=True)
+    return passed
 
 
 def _conclusions(finished: Sequence[Finished]) -> list[str]:

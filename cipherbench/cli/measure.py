@@ -119,6 +119,9 @@ def run(
     ] = None,
     hls_tool: HlsToolOption = "builtin",
     seeds: Annotated[int, typer.Option(min=1, max=1000, help="Place and route with seeds 1 to N.")] = 3,
+    tuning: Annotated[
+        bool, typer.Option("--tuning", help="Try an edit on the seeds from 101, and store nothing.")
+    ] = False,
     options: Annotated[
         list[str] | None,
         typer.Option(
@@ -148,7 +151,7 @@ def run(
     form: FormatOption = "table",
 ) -> None:
     """Verify cores, take them through an FPGA or ASIC flow, and store the results."""
-    from cipherbench.cli.batch import Machines, run_batch
+    from cipherbench.cli.batch import Machines, run_batch, run_unstored
     from cipherbench.flows.campaign.tasks import Request, tasks_of
     from cipherbench.flows.measure.design import select_designs
     from cipherbench.flows.targets.registry import choose_target
@@ -157,6 +160,11 @@ def run(
         ciphers or (), sets or (), method, hls_tool, None, architectures or (), interface, operation
     )
     device = choose_target(target, part, default="ecp5", liberty=liberty)
-    tasks = tasks_of([Request(designs, device, seeds, options or (), budget, goal, period)])
-    if not run_batch(tasks, Machines(jobs, time_limit, scheduler), db, form, retry_failed=True):
+    tasks = tasks_of([Request(designs, device, seeds, options or (), budget, goal, period, tuning)])
+    machines = Machines(jobs, time_limit, scheduler)
+    if tuning:
+        passed = run_unstored(tasks, machines, form)
+    else:
+        passed = run_batch(tasks, machines, db, form, retry_failed=True)
+    if not passed:
         raise typer.Exit(1)

@@ -1,7 +1,7 @@
 """The units of a batch: single runs, and searches that choose their own."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cipherbench.errors import InputError
@@ -12,10 +12,12 @@ from cipherbench.flows.measure.bench import Bench, Job, chosen_options, jobs_for
 from cipherbench.flows.measure.design import Design
 from cipherbench.flows.measure.staleness import fingerprint_of
 from cipherbench.flows.targets.protocol import Target
+from cipherbench.flows.tools.figures import Setting
 from cipherbench.results_db.privacy import public_runs
 from cipherbench.results_db.records import Run
 
 MAX_RUNS = 100_000
+TUNING_SEEDS_AFTER = 100  # so that no design is chosen on the seeds that its figures are reported for
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Request:
     budget: int | None = None
     goal: Goal = DEFAULT_GOAL
     period_ns: float | None = None
+    is_tuning: bool = False
 
     def __post_init__(self) -> None:
         if self.budget and self.period_ns is not None:
@@ -54,6 +57,8 @@ class Request:
             )
         if self.seeds < 1:
             raise InputError(f"seeds must be at least 1, not {self.seeds}")
+        if self.is_tuning and (self.searches or not takes_seeds(self.target)):
+            raise InputError("--tuning changes the seeds, so it needs a target such as ecp5, and no --budget")
 
     @property
     def searches(self) -> bool:
@@ -68,11 +73,16 @@ class Request:
 
     def tasks(self) -> Sequence[Task]:
         if not self.searches:
-            return jobs_for(self.designs, self.target, self.seeds, self.options, self.period_ns)
+            jobs = jobs_for(self.designs, self.target, self.seeds, self.options, self.period_ns)
+            return [replace(job, setting=for_tuning(job.setting)) for job in jobs] if self.is_tuning else jobs
         options = tuple(chosen_options(self.target, self.options))
         budget = self.budget or DEFAULT_BUDGET
         designs = (design.in_forms(self.target.forms) for design in self.designs)
         return [Search(design, self.target, budget, self.goal, options) for design in designs]
+
+
+def for_tuning(setting: Setting) -> Setting:
+    return replace(setting, seed=setting.seed and setting.seed + TUNING_SEEDS_AFTER)
 
 
 @dataclass(frozen=True)

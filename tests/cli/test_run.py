@@ -43,6 +43,16 @@ def test_from_source_to_a_routed_ranking(workspace):
     assert [(run.status, run.luts) for run in stored(workspace)[2:]] == [("failed", None)]
 
 
+def test_tuning_uses_other_seeds_and_leaves_no_run_behind(workspace):
+    command = "run", "mine", "--method", "rtl", "--seeds", "1", "--tuning"
+    (run,) = cipherbench(*command, "--format", "json", cwd=workspace).json
+    assert (run["seed"], run["status"]) == (101, "passed")
+    assert not (workspace / "cipherbench.sqlite").exists()
+    for seedless in (("--target", "ecp5-estimate"), ("--budget", "4")):
+        refused = cipherbench(*command, *seedless, cwd=workspace)
+        assert refused.code == 2 and "--tuning changes the seeds" in refused.err
+
+
 def test_wrong_ports_fail_the_core_and_not_the_command(workspace):
     edit(workspace / "hls/mine/core.cpp", "#pragma HLS INTERFACE ap_ctrl_none port=return", "")
     result = cipherbench("run", "mine", "--method", "hls", "--seeds", "1", cwd=workspace)
