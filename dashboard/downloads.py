@@ -33,7 +33,8 @@ def data_of(view: View, block: Block, suffix: str, order: Sequence[int] | None =
         caption += f" {filtered_sentence(len(order), len(rows))}"
         rows = [rows[number] for number in order]
     if form != "latex":
-        rows = [{**row, **block.subject.fields} for row in tables.in_their_unit(rows)]
+        # A row may be of something else, such as a paper's design, so its own values stand.
+        rows = [{**row, **block.subject.fields, **row} for row in tables.in_their_unit(rows)]
     return tables.render(rows, form, block.columns, caption=caption.strip(), notes=view.footer)
 
 

@@ -1,7 +1,7 @@
 """A view as HTML elements. What differs between the live site and a static copy is in `Medium`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Protocol
 
@@ -9,10 +9,11 @@ from cipherbench.dashboard import downloads, drawing
 from cipherbench.dashboard.blocks import Block, Command, Findings, Grid, Picture, View
 from cipherbench.dashboard.markup import Node, html
 from cipherbench.dashboard.pages import PAGES
-from cipherbench.results_db.analysis.notes import Note, plain_text
+from cipherbench.results_db.analysis.notes import Finding, Note, plain_text
 from cipherbench.results_db.output import tables
 
 _TOOLS = {"zoom": "Zoom", "pan": "Move", "reset": "Reset axes"}
+_MOST_OPEN_FINDINGS = 3
 
 
 class Medium(Protocol):
@@ -63,7 +64,7 @@ def _section(view: View, medium: Medium) -> list[Node]:
         view.introduction and html.P(view.introduction, className="introduction"),
         view.shipped and html.P(html.A("The shipped results follow below.", href="#shipped")),
         view.command and _copyable(view.command),
-        view.notes and html.Ul([html.Li(_note(note, medium)) for note in view.notes], className="notes"),
+        view.notes and _notes(view.notes, medium),
         tiles and html.Div(tiles, className="tiles"),
         html.Div([_card(view, block, medium) for block in view.blocks], className="cards"),
         view.footer and html.Footer([html.P(line) for line in view.footer]),
@@ -92,6 +93,20 @@ def plain_table(block: Block, medium: Medium, style: str) -> Node:
 
 def _copyable(command: str) -> Node:
     return html.Div([html.Code(str(command)), html.Button("Copy", className="copy")], className="command")
+
+
+def _notes(notes: Sequence[str], medium: Medium) -> Node:
+    """Many findings are folded, as they would push the figures off the screen."""
+
+    def items(some: Iterable[str]) -> list[Node]:
+        return [html.Li(_note(note, medium)) for note in some]
+
+    findings = [note for note in notes if isinstance(note, Finding)]
+    if len(findings) <= _MOST_OPEN_FINDINGS:
+        return html.Ul(items(notes), className="notes")
+    summary = html.Summary(f"Verification made {len(findings)} findings about the designs on this page.")
+    folded = html.Li(html.Details([summary, html.Ul(items(findings))]))
+    return html.Ul([folded, *items(note for note in notes if note not in findings)], className="notes")
 
 
 def _note(note: str, medium: Medium) -> list[Node]:

@@ -29,8 +29,9 @@ def _build(request: Request) -> View:
         *(reports.area_column(selection.area_unit), Column("brams", "Block RAMs", "g")),
         *(Column("alms", "ALMs", ","), Column("m9k_blocks", "M9K blocks", ",")),
         *(reports.FMAX, Column("peak_gbps", "Peak Gbit/s", ".1f")),
-        Column("ethernet_gbps", "At 1,500 bytes", ".1f"),
-        *(Column("latency_cycles", "Latency, cycles", ","), Column("latency_ns", "Latency, ns", ",.0f")),
+        Column("ethernet_gbps", "Gbit/s at 1,500 bytes", ".1f"),
+        Column("latency_cycles", "Latency at 64 bytes, cycles", ","),
+        Column("latency_ns", "Latency at 64 bytes, ns", ",.0f"),
     ]
     blocks.append(
         Grid(

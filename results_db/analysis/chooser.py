@@ -8,7 +8,7 @@ from typing import Literal
 
 from cipherbench.results_db.analysis.designs import MeasuredDesign
 from cipherbench.results_db.analysis.metrics import quotient
-from cipherbench.results_db.analysis.notes import Note, design_names, joined, listed, name_of
+from cipherbench.results_db.analysis.notes import Finding, Note, design_names, joined, listed, name_of
 from cipherbench.results_db.analysis.results import Results
 from cipherbench.results_db.grouping import grouped
 from cipherbench.results_db.records import DesignKey, FailureKind, KnownCore, Metric, Run, Status, design_id
@@ -135,7 +135,8 @@ def design_notes(results: Results, designs: Sequence[MeasuredDesign], whose: str
         ((text, design.run) for design in designs for text in design.run.findings), itemgetter(0)
     )
     for finding, found in findings.items():
-        notes.append(joined("Found in ", design_names(run for _, run in found), f": {finding.rstrip('.')}."))
+        note = joined("Found in ", design_names(run for _, run in found), f": {finding.rstrip('.')}.")
+        notes.append(Finding(note, note.plain))
     for design in designs:
         name = design_names([design.run])
         if lost := sorted(set(map(describe_failure, setbacks(design)))):

@@ -33,6 +33,13 @@ PAPER_DESIGNS = (
     PaperDesign("Serpent-GCM", 56_474, 0, 203, 104),
     PaperDesign("AES-GCM", 24_313, 314, 206, 105),
 )
+_OF_THE_PAPER: dict[str, Any] = {
+    "device": f"{PAPER_DEVICE} (another device)",
+    "source": PAPER,
+    "bits_per_cycle": 512,
+    "operation": "encrypt",
+    **dict.fromkeys(("target", "caveat", "interface")),
+}
 
 
 def select_units(results: Results, query: Query) -> Selection | None:
@@ -62,14 +69,14 @@ def rate_rows(selection: Selection) -> list[dict[str, Any]]:
     ]
 
 
+def unit_rows(selection: Selection) -> list[dict[str, Any]]:
+    return [_summary(selection, design) for design in selection.designs]
+
+
 def rows_beside_paper(selection: Selection | None) -> list[dict[str, Any]]:
     """Ours, and then the paper's. Their areas are in another unit, so each has a key of its own."""
-    ours = [_summary(selection, design) for design in selection.designs] if selection else []
-    theirs = [
-        {"device": f"{PAPER_DEVICE} (another device)", "source": PAPER, "bits_per_cycle": 512}
-        | each._asdict()
-        for each in PAPER_DESIGNS
-    ]
+    ours = unit_rows(selection) if selection else []
+    theirs = [_OF_THE_PAPER | each._asdict() for each in PAPER_DESIGNS]
     keys = dict.fromkeys(key for row in [*ours, *theirs] for key in row)
     return [keys | row for row in [*ours, *theirs]]
 
@@ -79,11 +86,16 @@ def _summary(selection: Selection, design: MeasuredDesign) -> dict[str, Any]:
     latency = run.timing and run.timing.latency_cycles
     return _identity(selection, design) | {
         "device": selection.target,
+        "caveat": selection.target_kind.caveat,
+        "operation": long.operation,
         "source": f"cipherbench, {selection.method_name(run.method)}",
         "bits_per_cycle": long.bits_per_cycle(run.timing),
         "area": design.area,
         "brams": run.brams,
         "fmax_mhz": design.fmax_mhz,
+        "seeds": len(design.counted),
+        "fmax_min_mhz": min(design.clocks, default=None),
+        "fmax_max_mhz": max(design.clocks, default=None),
         "peak_gbps": _gbps(design, long),
         "ethernet_gbps": _gbps(design, replace(long, message_bytes=ETHERNET_BYTES)),
         "latency_cycles": latency,

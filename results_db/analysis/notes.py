@@ -18,6 +18,10 @@ class Note(str):
         return note
 
 
+class Finding(Note):
+    """What verification found in a design that has a figure all the same."""
+
+
 def plain_text(note: str) -> str:
     return note.plain if isinstance(note, Note) else note
 

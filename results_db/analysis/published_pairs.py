@@ -141,7 +141,7 @@ def _may_pair(results: Results, rtl: MeasuredDesign, hls: MeasuredDesign) -> boo
 def _doubts(results: Results, rtl: MeasuredDesign, hls: MeasuredDesign) -> list[str]:
     cases = {
         "Paired without knowing that the rounds per cycle are alike": not _is_known_alike(results, rtl, hls),
-        "Their area includes hashing, which the HLS core lacks": _provenance(rtl).hashes,
+        "The published area includes hashing, which the HLS core lacks": _provenance(rtl).hashes,
         "Measured with other options than the HLS core": rtl.run.options != hls.run.options
         and rtl.run.summary == "median",
     }

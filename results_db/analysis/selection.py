@@ -144,7 +144,8 @@ def _select(results: Results, query: Query, study: Study, wanted: Metric) -> Sel
     command = "cipherbench run" + " --set public-key" * any(core.kind == PUBLIC_KEY for core in scope.cores)
     which = " of these designs" * (target in results.targets)
     nothing = joined(f"No runs{which} on {target}{behind} are stored; `{command}` makes them", advice)
-    notes = list(scope.notes or [nothing] * (not runs))
+    is_unmeasured = not runs and bool(scope.cores or not scope.notes)
+    notes = [*[nothing] * is_unmeasured, *scope.notes]
 
     hls_tools = _newest_first(results, runs, "hls_tool")
     asked_tool = query.hls_tool and choose("HLS tool", query.hls_tool, results.hls_tools)

@@ -44,3 +44,14 @@ def test_a_visitor_goes_from_energy_to_two_targets_to_a_published_design(site_of
     expect(page.locator("#published")).to_contain_text("Team theirshttps://example.org/theirs0123456789")
     page.locator("#ratios .ag-row a").click()
     expect(page.locator("#evidence")).to_contain_text("variant v-theirs")
+
+
+def test_many_findings_are_folded_until_a_visitor_opens_them(site_of, page):
+    runs = [run("a", findings=[f"fault {number}" for number in range(4)]), run("b", findings=["fault 9"])]
+    page.goto(site_of(runs, sources=lambda: sources(runs)))
+    last = page.get_by_text("Found in B (RTL): fault 9.")
+    summary = page.get_by_text("Verification made 5 findings")
+    expect(summary).to_be_visible()
+    expect(last).to_be_hidden()
+    summary.click()
+    expect(last).to_be_visible()

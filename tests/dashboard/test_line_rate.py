@@ -1,8 +1,10 @@
 """In Chromium: the page of the line-rate units, with made-up runs."""
 
+import csv
+
 from playwright.sync_api import expect
 
-from tests.dashboard.browsing import choose
+from tests.dashboard.browsing import choose, downloaded
 from tests.results_db.made_up import line_rate_results
 
 
@@ -20,5 +22,11 @@ def test_a_visitor_reads_the_rates_of_both_units_beside_the_paper(site_of, page)
     choose(page, "operation", "Decryption")
     expect(beside).to_contain_text("76.8")
     expect(beside).not_to_contain_text("102.4")
+    expect(page.locator("#rate-by-size").get_by_text("lanes4", exact=True)).to_be_visible()
+    rows = csv.DictReader(downloaded(page, "beside-the-paper", "CSV").splitlines())
+    assert {(row["peak_gbps"], row["target"], row["interface"], row["operation"]) for row in rows} >= {
+        ("76.8", "ecp5", "axis", "decrypt"),
+        ("141", "", "", "encrypt"),
+    }
     beside.get_by_role("link", name="Ocb lanes4_decrypt").click()
     expect(page.locator("#figures")).to_contain_text("76,800 Mbit/s")

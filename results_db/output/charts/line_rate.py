@@ -14,6 +14,7 @@ from cipherbench.results_db.output.charts.software import subject_over_sizes
 from cipherbench.results_db.output.charts.values import Chart, Label, Marker, Plot, Point, Series
 from cipherbench.results_db.output.subject import Subject
 from cipherbench.results_db.output.tables import Column, Row
+from cipherbench.results_db.records import DECRYPTION_SUFFIX
 
 RATE_COLUMNS = (
     Column("name", "Design"),
@@ -31,7 +32,7 @@ _LOOKS: Sequence[tuple[str, Marker]] = (
 )
 _CAPTION = (
     "Frames back to back under one key. Only their payload counts, and a link spends some of its rate on "
-    "headers, tags and gaps. Each width of a cipher has a curve."
+    "headers, tags and gaps. Each unit that has a clock on this target has a curve, labelled with its width."
 )
 
 
@@ -46,7 +47,7 @@ def rate_by_size(selection: Selection, rows: Sequence[Row]) -> list[Chart]:
     sizes = sorted({row["frame_bytes"] for row in rows})
     looks = dict(zip(sorted({row["cipher"] for row in rows}), cycle(_LOOKS)))
     links = [values.line([(sizes[0], g), (sizes[-1], g)], values.GREY, "dotted") for g in LINKS_GBPS]
-    labels = [Label(sizes[0], rate, f"{rate} Gbit/s") for rate in LINKS_GBPS]
+    labels = [Label(sizes[0], rate, f"Link of {rate} Gbit/s") for rate in LINKS_GBPS]
     curves = []
     for points in grouped(rows, lambda row: (row["id"], row["method"])).values():
         last = points[-1]
@@ -62,7 +63,8 @@ def rate_by_size(selection: Selection, rows: Sequence[Row]) -> list[Chart]:
                 stroke="solid" if last["method"] == "rtl" else "dashed",
             )
         )
-        labels.append(Label(last["frame_bytes"], last["gbps"], name))
+        width = marked(last["architecture"].removesuffix(DECRYPTION_SUFFIX), last)
+        labels.append(Label(last["frame_bytes"], last["gbps"], width))
     plot = Plot(
         x=replace(values.log_axis("Frame size (bytes)", sizes), ticks=[(n, f"{n:,}") for n in sizes]),
         y=values.log_axis(f"Rate {selection.on_target('Gbit/s')}", [*LINKS_GBPS, *(r["gbps"] for r in rows)]),

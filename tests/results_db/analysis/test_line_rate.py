@@ -63,6 +63,13 @@ def test_a_unit_with_no_run_is_not_taken_for_an_empty_target():
     assert note == "No runs of these designs on ecp5 are stored; `cipherbench run` makes them."
 
 
+def test_other_architectures_do_not_hide_that_the_units_have_no_run():
+    runs, known = line_rate_results()
+    results = Results([run for run in runs if run.interface != "axis"], known, is_shipped=True)
+    missing, others = select(results, Query(sets=["line-rate"])).notes
+    assert missing.startswith("No runs of these designs on ecp5") and "(default)" in others
+
+
 def test_coverage_has_both_units():
     rows = coverage(Results(*line_rate_results()))
     assert [row["state"] for row in rows] == 5 * ["passed"]
