@@ -10,8 +10,9 @@ from scipy.stats import spearmanr
 from cipherbench.ciphers.manifest import Direction
 from cipherbench.results_db.analysis.across_targets import correlate_targets, select_two_targets
 from cipherbench.results_db.analysis.correlation import correlate, select_for_correlation
-from cipherbench.results_db.analysis.line_rate import rows_beside_paper, select_units
+from cipherbench.results_db.analysis.line_rate import select_units, unit_rows
 from cipherbench.results_db.analysis.metrics import Metric
+from cipherbench.results_db.analysis.noise import margin
 from cipherbench.results_db.analysis.public_key import public_key_rows, select_public_key
 from cipherbench.results_db.analysis.query import EVERY_ARCHITECTURE, Query, study_of
 from cipherbench.results_db.analysis.ranking import ranking_rows
@@ -25,6 +26,7 @@ from cipherbench.results_db.study import Study
 TARGET = "ecp5"
 SIXTEEN = Query(sets=["caesar"], rtl="own", target=TARGET)
 BLIND = Query(sets=["lwc"], rtl="published", target=TARGET)
+PUBLIC_KEY = Query(sets=["public-key"], target=TARGET)
 _GCM_BESIDE = {"ocb": "aes_gcm", "serpent_ocb": "serpent_gcm"}
 
 
@@ -75,6 +77,12 @@ class Questions:
         found = {cipher: _pairs(own, "architecture") for cipher, own in sorted(by_cipher.items())}
         return {cipher: pairs for cipher, pairs in found.items() if len(pairs) > 1}
 
+    def architecture_ratios(self) -> dict[str, Row]:
+        answer = self.sixteen(
+            "throughput-per-area", sets=["caesar", "tls"], architectures=[EVERY_ARCHITECTURE]
+        )
+        return {row["id"]: row for row in answer["ratios"]}
+
     def best_architecture(self, cipher: str, method: str, metric: Metric) -> tuple[str, list[str]]:
         """With those that are tied with it."""
         rows = self.designs(sets=[], ciphers=[cipher], architectures=[EVERY_ARCHITECTURE], metric=metric)
@@ -93,12 +101,17 @@ class Questions:
         ]
 
     def public_key(self) -> list[Row]:
-        return public_key_rows(select_public_key(self.results, Query(sets=["public-key"], target=TARGET)))
+        return public_key_rows(select_public_key(self.results, PUBLIC_KEY))
+
+    def public_key_margin(self, cipher: str) -> float:
+        """The factor by which seed noise may move the ratio of the two cores."""
+        selection = select_public_key(self.results, PUBLIC_KEY)
+        assert selection.noise
+        return margin(*(selection.noise.error_of(d) for d in selection.designs if d.run.cipher == cipher))
 
     def line_rate(self, target: str = TARGET, operation: Direction | None = None) -> list[Row]:
         """Our units of one operation or both, each with its RTL first."""
-        rows = (row for units in self._units(target, operation) for row in rows_beside_paper(units))
-        ours = [row for row in rows if row.get("method")]
+        ours = [row for units in self._units(target, operation) for row in unit_rows(units)]
         return sorted(ours, key=lambda row: (row["name"], row["method"] != "rtl"))
 
     def line_rate_mapped_only(self) -> list[Row]:
@@ -107,13 +120,18 @@ class Questions:
         routed = set(map(unit, self.line_rate()))
         return [row for row in self.line_rate("ecp5-estimate") if unit(row) not in routed]
 
-    def line_rate_ratios(self, target: str = TARGET, operation: Direction | None = None) -> dict[str, float]:
+    def line_rate_agreement(self, target: str, operation: Direction, width: str = EVERY_ARCHITECTURE) -> Row:
+        query = Query(sets=["line-rate"], target=target, operation=operation, architectures=[width])
+        return correlate(select(self.results, replace(query, metric="throughput-per-area")))
+
+    def line_rate_ratios(self, target: str = TARGET) -> dict[str, Row]:
         """RTL/HLS in throughput/area, for the units that have both."""
-        return {
-            name: (rtl["peak_gbps"] / rtl["area"]) / (hls["peak_gbps"] / hls["area"])
-            for name, pair in _pairs(self.line_rate(target, operation), "id").items()
-            if (rtl := pair.get("rtl")) and (hls := pair.get("hls"))
-        }
+        answers = (self.line_rate_agreement(target, operation) for operation in get_args(Direction))
+        return {row["id"]: row for answer in answers for row in answer["ratios"]}
+
+    def line_rate_wrapper_shares(self, target: str) -> list[float]:
+        runs = (design.run for units in self._units(target, None) for design in units.designs)
+        return [run.wrapper_area / run.area for run in runs if run.wrapper_area and run.area]
 
     def ocb_against_gcm(self, target: str, operation: Direction) -> dict[str, int]:
         """Among units that differ only in the mode."""

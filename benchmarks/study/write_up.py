@@ -71,7 +71,7 @@ def main() -> None:
         sys.exit(f"The snapshot has stale runs of {', '.join(sorted(stale))}; nothing was written.")
     for path, text in pages(results).items():
         path.write_text(text, encoding="utf-8")
-    take_picture(snapshot.REFERENCE, PROJECT / "docs/dashboard.png", "correlation")
+    take_picture(snapshot.REFERENCE, PROJECT / "docs/dashboard.png", "correlation?set=lwc&rtl=published")
     for name, address in CHARTS.items():
         take_picture(snapshot.REFERENCE, PROJECT / "docs" / name, address, chart=True)
 

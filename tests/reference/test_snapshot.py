@@ -17,6 +17,7 @@ from cipherbench.results_db.analysis.query import Query
 from cipherbench.results_db.analysis.ranking import ranking_rows
 from cipherbench.results_db.analysis.results import Results
 from cipherbench.results_db.analysis.selection import select
+from cipherbench.results_db.grouping import grouped
 from cipherbench.results_db.output.ranking_report import ranking_report
 from cipherbench.results_db.storage import snapshot
 from cipherbench.results_db.storage.locations import locate
@@ -212,12 +213,14 @@ def test_the_docs_hold_the_figures_of_the_snapshot(lines):
         figures = by_hand(shipped_lines("lwc"), cipher, "hls")
         cells = f"| {figures['throughput']:,.0f} | {figures['throughput-per-area']:.3f} |"
         assert cells in texts["results-finalists.md"]
-    units = {(*design(run), run["target"]): run for run in shipped_lines("axis")}
+    units = grouped(shipped_lines("axis"), lambda run: (*design(run), run["target"]))
     for cipher, architecture, target in LINE_RATE:
-        rtl, hls = (units[cipher, architecture, method, target] for method in METHODS)
-        area = "luts" if target == "ecp5" else "area"
-        ratio = rtl["fmax_mhz"] / rtl[area] / (hls["fmax_mhz"] / hls[area])
-        assert f"| {ratio:.2f} |" in texts["results-line-rate.md"]
+        area, cell_end = ("luts", "(") if target == "ecp5" else ("area", "|")
+        rtl, hls = (
+            median(run["fmax_mhz"] / run[area] for run in units[cipher, architecture, method, target])
+            for method in METHODS
+        )
+        assert f"| {rtl / hls:.2f} {cell_end}" in texts["results-line-rate.md"]
 
 
 def test_the_manual_has_the_handshake_engines_clock(lines):
