@@ -76,7 +76,8 @@ def _tiles(selection: Selection, answer: Mapping[str, Any]) -> list[Tile]:
 def _findings(selection: Selection, answer: Mapping[str, Any], rows: Sequence[Row]) -> list[str]:
     outliers = [
         f"{row['name']}, at {_ratio(row)}: the {row['suboptimal'].upper()} core is probably suboptimal, "
-        f"and the largest factor is {reports.CAUSE_NAMES[row['cause']]} ({row[row['cause'] + '_factor']:.2f})."
+        f"with the largest gap in {reports.CAUSE_NAMES[row['cause']]} "
+        f"(factor {row[row['cause'] + '_factor']:.2f})."
         for row in rows
         if row["suboptimal"]
     ]
