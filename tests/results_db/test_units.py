@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -16,7 +17,7 @@ from cipherbench.results_db.output.charts.values import Plot
 from cipherbench.results_db.records import Energy, Published
 from cipherbench.results_db.storage.store import Store
 from tests.results_db.commands import as_json, cli
-from tests.results_db.made_up import asic_run, energy, failure, run, software
+from tests.results_db.made_up import asic_run, energy, failure, line_rate_results, run, software
 
 # GE, and pJ for a block of 128 bits. Each message costs 2,560 pJ more, and static energy adds a hundredth.
 FIGURES = {"alpha": (4000, 1280), "beta": (8000, 640), "gamma": (16000, 2560)}
@@ -87,10 +88,23 @@ def test_nor_does_a_page_a_download_or_the_name_of_one(metric, tmp_path):
     files = [*tmp_path.glob("site/*.html"), *tmp_path.glob("site/data/*")]
     assert [path.name for path in files if LUT.search(path.name + path.read_text())] == []
     unlabelled = [path.name for path in files if "before layout" not in path.read_text()]
-    assert all(re.search("coverage|imported|^(targets|public-key).html", name) for name in unlabelled), (
-        unlabelled
-    )
+    of_no_asic_run = "coverage|imported|beside-the-paper|^(targets|public-key).html"
+    assert [name for name in unlabelled if not re.search(of_no_asic_run, name)] == []
     assert "Imported: A paper" in (tmp_path / "site/area.html").read_text()
+
+
+def test_beside_the_paper_only_our_rows_are_labelled_as_before_layout(tmp_path):
+    runs, known = line_rate_results()
+    units = [
+        replace(unit, target="osu018", area=1000.5, area_unit="GE", stage="before layout") for unit in runs
+    ]
+    write_site(Results(units, known), Query(target="osu018"), tmp_path / "site")
+    [table] = tmp_path.glob("site/data/*beside-the-paper*.csv")
+    rows = csv.DictReader(table.read_text().splitlines())
+    assert {("Stratix" in row["device"], row["caveat"]) for row in rows} == {
+        (True, ""),
+        (False, "before layout"),
+    }
 
 
 @pytest.mark.parametrize("name", sorted(CHARTS.keys() - {"coverage", "targets"}))
