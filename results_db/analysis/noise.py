@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cipherbench.results_db.analysis.designs import MeasuredDesign
 from cipherbench.results_db.analysis.metrics import LOWER_IS_BETTER
-from cipherbench.results_db.records import GE, Metric, Run
+from cipherbench.results_db.records import AXIS, GE, Metric, Run
 
 Z_95 = 1.96  # 95% of a normal distribution is within this many standard deviations
 
@@ -22,6 +22,8 @@ class Prior(NamedTuple):
 _MEASURED = {"ecp5": Prior(0.034, 20, is_borrowed=False), "artix7-open": Prior(0.075, 10, is_borrowed=False)}
 _OTHER_NEXTPNR = Prior(_MEASURED["artix7-open"].deviation, 4, is_borrowed=True)
 _VIVADO = Prior(0.03, 4, is_borrowed=True)
+# Even with the usual placer, line-rate units vary about twice as much as iterative cores.
+_ONE_LANE_ON_ECP5 = Prior(0.075, 10, is_borrowed=False)
 # They have another placer. Its figure is from the gaps between units that are nearly the same circuit.
 _WIDE_UNITS_ON_ECP5 = Prior(0.11, 4, is_borrowed=True)
 # In repeats: what the target's noise counts for beside one design's own seeds.
@@ -55,6 +57,8 @@ def has_own_placer(run: Run) -> bool:
 def prior_for(run: Run) -> Prior:
     if has_own_placer(run):
         return _WIDE_UNITS_ON_ECP5
+    if (run.interface, run.target) == (AXIS, "ecp5"):
+        return _ONE_LANE_ON_ECP5
     return _VIVADO if run.summary == "best" else _MEASURED.get(run.target, _OTHER_NEXTPNR)
 
 

@@ -66,9 +66,14 @@ def test_a_gap_that_orders_units_with_one_lane_ties_wider_ones(lanes, is_tied):
     assert bool(first["tied_with"]) == is_tied
 
 
+def test_a_gap_that_orders_iterative_cores_ties_units_with_one_lane():
+    assert not ranked(seeded(a=[120], b=[100]))[0]["tied_with"]
+    assert ranked(units(1, a=[120], b=[100]), **EVERY_UNIT)[0]["tied_with"]
+
+
 def test_wide_units_and_the_others_pool_their_seeds_apart():
     runs = [*units(1, a=[90], b=[80] * 3), *units(4, c=[70], d=100 * np.exp([-0.2, 0, 0.2]))]
-    narrow, wide = (20 * 0.034**2 / 22) ** 0.5, ((4 * 0.11**2 + 0.08) / 6) ** 0.5
+    narrow, wide = (10 * 0.075**2 / 12) ** 0.5, ((4 * 0.11**2 + 0.08) / 6) ** 0.5
     assert [errors(runs)[name] for name in "ac"] == approx([narrow, wide])
     assert correlated(runs, **EVERY_UNIT)["seed_noise"] == {
         "deviation": approx(narrow),
@@ -84,7 +89,7 @@ def test_wide_units_have_the_usual_noise_where_they_have_the_usual_placer():
 
 def test_a_ranking_of_all_widths_names_both_noises():
     selection = select(Results([*units(1, a=[100]), *units(4, b=[99])]), Query(**EVERY_UNIT))
-    words = "3.4% of one run's Fmax, or 11.0% with several lanes (a borrowed figure)."
+    words = "7.5% of one run's Fmax, or 11.0% with several lanes (a borrowed figure)."
     assert words in " ".join(ranking_report(selection, "table").split())
 
 
