@@ -3,8 +3,8 @@ BIN := .venv/bin
 QUICK_SET ?= acorn ascon128a jambu_simon ketje_jr
 SNAPSHOT := results_db/reference.jsonl
 FROM ?= $(SNAPSHOT)
-WIDE_SWEEPS := $(basename $(notdir $(wildcard benchmarks/study/sweeps/line-rate-*.toml)))
-SWEEPS ?= blind pairs asic public-key finalists architectures artix7 line-rate $(WIDE_SWEEPS)
+LINE_RATE_SWEEPS := $(basename $(notdir $(wildcard benchmarks/study/sweeps/line-rate-*.toml)))
+SWEEPS ?= blind pairs asic public-key finalists architectures artix7 line-rate $(LINE_RATE_SWEEPS)
 
 .PHONY: setup bench study test test-lowest lint
 

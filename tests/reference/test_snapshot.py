@@ -101,6 +101,14 @@ def test_every_line_rate_unit_has_a_size_on_the_ecp5():
     assert sized == set(product(LINE_RATE_CIPHERS, UNITS, METHODS))
 
 
+def test_a_routed_line_rate_unit_has_three_seeds_unless_it_is_large():
+    routed = grouped([run for run in shipped_lines("axis") if run["target"] == "ecp5"], design)
+    assert routed.keys() >= set(product(LINE_RATE_CIPHERS, ("lanes1", "lanes1_decrypt"), METHODS))
+    for unit, runs in routed.items():
+        wanted = [1] if runs[0]["luts"] > 25_000 else [1, 2, 3]
+        assert sorted(run["seed"] for run in runs) == wanted, unit
+
+
 def test_the_snapshot_is_as_the_tool_writes_it(tmp_path):
     assert cipherbench("export", "--reference", "--snapshot", "copy.jsonl", cwd=tmp_path).code == 0
     assert (tmp_path / "copy.jsonl").read_text() == snapshot.REFERENCE.read_text()
