@@ -26,6 +26,6 @@ def test_only_the_two_units_of_one_gcm_design_are_twins():
         runs += [unit(*design, "", 100), unit(*design, "_decrypt", 100 * exp(gap))]
     # A gap holds the noise of two runs: 0.02 / sqrt(2), and sqrt((0.2 ** 2 + 0) / 4).
     assert sorted(between_twins(placed_designs(runs))) == [
+        "ecp5, one lane: 1 pairs of twin units give 1.4%.",
         "ecp5, several lanes: 2 pairs of twin units give 10.0%.",
-        "ecp5: 1 pairs of twin units give 1.4%.",
     ]
