@@ -11,10 +11,10 @@ from pathlib import Path
 from statistics import fmean, median
 
 from cipherbench.results_db.analysis.designs import MeasuredDesign
-from cipherbench.results_db.analysis.noise import has_own_placer, margin, prior_for
+from cipherbench.results_db.analysis.noise import margin, noise_group, prior_for
 from cipherbench.results_db.analysis.results import Results
 from cipherbench.results_db.grouping import grouped
-from cipherbench.results_db.records import AXIS, DECRYPTION_SUFFIX, Run
+from cipherbench.results_db.records import DECRYPTION_SUFFIX, Run
 from cipherbench.results_db.storage.locations import Location
 
 # GCM decrypts with the logic that encrypts, so its two units differ little more than two seeds do.
@@ -27,16 +27,9 @@ def placed_designs(runs: Sequence[Run]) -> list[MeasuredDesign]:
     return [MeasuredDesign.of(seeds, "throughput", stale=False) for seeds in by_design.values()]
 
 
-def noise_group(design: MeasuredDesign) -> str:
-    run = design.run
-    if (run.interface, run.target) != (AXIS, "ecp5"):
-        return run.target
-    return f"{run.target}, {'several lanes' if has_own_placer(run) else 'one lane'}"
-
-
 def between_seeds(designs: Sequence[MeasuredDesign]) -> Iterator[str]:
     repeated = [design for design in designs if len(design.clocks) > 1]
-    for group, alike in grouped(repeated, noise_group).items():
+    for group, alike in grouped(repeated, lambda design: noise_group(design.run)).items():
         yield f"{group}: {_clock_noise(alike)} {_area_spans(alike)}"
         for interface, behind in grouped(alike, lambda design: design.run.interface).items():
             yield f"  {interface}: {_clock_noise(behind)}"
@@ -44,7 +37,7 @@ def between_seeds(designs: Sequence[MeasuredDesign]) -> Iterator[str]:
 
 def between_twins(designs: Sequence[MeasuredDesign]) -> Iterator[str]:
     units = [design for design in designs if design.run.unit_for and design.run.core in _WITH_TWIN_UNITS]
-    for group, alike in grouped(units, noise_group).items():
+    for group, alike in grouped(units, lambda unit: noise_group(unit.run)).items():
         both = grouped(alike, _without_direction).values()
         twins = [[unit.counted[0].fmax_mhz for unit in pair] for pair in both if len(pair) == 2]
         if gaps := [log(first / second) for first, second in twins if first and second]:

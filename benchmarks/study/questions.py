@@ -129,6 +129,12 @@ class Questions:
         answers = (self.line_rate_agreement(target, operation) for operation in get_args(Direction))
         return {row["id"]: row for answer in answers for row in answer["ratios"]}
 
+    def line_rate_fastest_seeds(self, method: str) -> list[int | None]:
+        """For each unit with several seeds, the one that gave the fastest clock."""
+        designs = (design for units in self._units(TARGET, None) for design in units.designs)
+        repeated = [each.counted for each in designs if each.run.method == method and len(each.counted) > 1]
+        return [max(seeds, key=lambda run: run.fmax_mhz or 0).seed for seeds in repeated]
+
     def line_rate_wrapper_shares(self, target: str) -> list[float]:
         runs = (design.run for units in self._units(target, None) for design in units.designs)
         return [run.wrapper_area / run.area for run in runs if run.wrapper_area and run.area]

@@ -18,14 +18,18 @@ class Prior(NamedTuple):
     is_borrowed: bool
 
 
+_ONE_LANE, _SEVERAL_LANES = "ecp5, one lane", "ecp5, several lanes"
 # The shipped designs have many more repeats, but differ so much in noise that they say less of another.
-_MEASURED = {"ecp5": Prior(0.034, 20, is_borrowed=False), "artix7-open": Prior(0.075, 10, is_borrowed=False)}
-_OTHER_NEXTPNR = Prior(_MEASURED["artix7-open"].deviation, 4, is_borrowed=True)
+_PRIORS = {
+    "ecp5": Prior(0.034, 20, is_borrowed=False),
+    "artix7-open": Prior(0.075, 10, is_borrowed=False),
+    # Even with the usual placer, line-rate units vary about twice as much as iterative cores.
+    _ONE_LANE: Prior(0.075, 10, is_borrowed=False),
+    # They have another placer. Its figure is from the gaps between units that are nearly the same circuit.
+    _SEVERAL_LANES: Prior(0.11, 4, is_borrowed=True),
+}
+_OTHER_NEXTPNR = Prior(_PRIORS["artix7-open"].deviation, 4, is_borrowed=True)
 _VIVADO = Prior(0.03, 4, is_borrowed=True)
-# Even with the usual placer, line-rate units vary about twice as much as iterative cores.
-_ONE_LANE_ON_ECP5 = Prior(0.075, 10, is_borrowed=False)
-# They have another placer. Its figure is from the gaps between units that are nearly the same circuit.
-_WIDE_UNITS_ON_ECP5 = Prior(0.11, 4, is_borrowed=True)
 # In repeats: what the target's noise counts for beside one design's own seeds.
 _WEIGHT_OF_TARGET = 4
 # Of the median of so many standard normal values. Beyond the table, pi / (2 n + 1) is near enough.
@@ -43,33 +47,36 @@ class SeedNoise:
 
     def error_of(self, design: MeasuredDesign) -> float:
         """The standard error of ln(Fmax). A few seeds that happen to agree never lower the noise."""
-        if self.wide_units and has_own_placer(design.run):
+        if self.wide_units and _is_wide(design):
             return self.wide_units.error_of(design)
         seeds, usual = len(design.clocks), self.deviation**2
         own = (_WEIGHT_OF_TARGET * usual + design.scatter) / (_WEIGHT_OF_TARGET + seeds - 1)
         return sqrt(max(usual, own) * _MEDIAN_VARIANCES.get(seeds, pi / (2 * seeds + 1)))
 
 
-def has_own_placer(run: Run) -> bool:
-    return run.has_several_lanes and run.target == "ecp5"
+def noise_group(run: Run) -> str:
+    """The name of the runs that share a prior."""
+    if (run.interface, run.target) != (AXIS, "ecp5"):
+        return run.target
+    return _SEVERAL_LANES if run.has_several_lanes else _ONE_LANE
 
 
 def prior_for(run: Run) -> Prior:
-    if has_own_placer(run):
-        return _WIDE_UNITS_ON_ECP5
-    if (run.interface, run.target) == (AXIS, "ecp5"):
-        return _ONE_LANE_ON_ECP5
-    return _VIVADO if run.summary == "best" else _MEASURED.get(run.target, _OTHER_NEXTPNR)
+    return _VIVADO if run.summary == "best" else _PRIORS.get(noise_group(run), _OTHER_NEXTPNR)
 
 
 def seed_noise(designs: Sequence[MeasuredDesign], metric: Metric) -> SeedNoise | None:
-    """Of designs on one target. None unless the metric rests on the clock of a placed design."""
+    """Of designs on one target and interface. None unless the metric rests on a placed design's clock."""
     placed = [design for design in designs if design.clocks and design.run.area_unit != GE]
     if not placed or metric in LOWER_IS_BETTER:
         return None
-    wide = [design for design in placed if has_own_placer(design.run)]
-    usual = [design for design in placed if not has_own_placer(design.run)]
+    wide = [design for design in placed if _is_wide(design)]
+    usual = [design for design in placed if not _is_wide(design)]
     return replace(_pooled(usual), wide_units=_pooled(wide)) if usual and wide else _pooled(placed)
+
+
+def _is_wide(design: MeasuredDesign) -> bool:
+    return noise_group(design.run) == _SEVERAL_LANES
 
 
 def _pooled(placed: Sequence[MeasuredDesign]) -> SeedNoise:

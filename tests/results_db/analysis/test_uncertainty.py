@@ -83,6 +83,14 @@ def test_wide_units_and_the_others_pool_their_seeds_apart():
     }
 
 
+def test_iterative_cores_and_line_rate_units_never_share_a_noise():
+    runs = [*seeded(a=[100]), *units(1, b=[100])]
+    assert errors(runs) == {"b": approx(0.075)}
+    [iterative] = ranked(runs, interface="caesar", architectures=["all"])
+    assert iterative["relative_error"] == approx(0.034)
+    assert len(ranked(runs, architectures=["all"])) == 1
+
+
 def test_wide_units_have_the_usual_noise_where_they_have_the_usual_placer():
     assert errors(units(4, "artix7-open", a=[100])) == {"a": approx(0.075)}
 
