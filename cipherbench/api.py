@@ -21,7 +21,7 @@ from cipherbench.results_db.analysis import across_targets, correlation, ranking
 from cipherbench.results_db.analysis.public_key import public_key_rows, select_public_key
 from cipherbench.results_db.analysis.query import LONG, MessageBytes, Query, Rtl, is_of_public_key
 from cipherbench.results_db.analysis.results import Results
-from cipherbench.results_db.analysis.selection import select
+from cipherbench.results_db.analysis.selection import select_for_ranking
 from cipherbench.results_db.errors import ResultsError as ResultsError
 from cipherbench.results_db.records import Method, Metric, Operation
 from cipherbench.results_db.storage.locations import locate
@@ -100,7 +100,7 @@ def rank(
     )
     results = _results(db, reference, workspace)
     is_public_key = is_of_public_key(results, query)
-    selection = (select_public_key if is_public_key else select)(results, query)
+    selection = (select_public_key if is_public_key else select_for_ranking)(results, query)
     _warn(selection.notes)
     return (public_key_rows if is_public_key else ranking.ranking_rows)(selection)
 

@@ -178,7 +178,7 @@ def rank(
     from cipherbench.results_db.analysis.beside import shipped_query
     from cipherbench.results_db.analysis.public_key import select_public_key
     from cipherbench.results_db.analysis.query import is_of_public_key
-    from cipherbench.results_db.analysis.selection import select
+    from cipherbench.results_db.analysis.selection import select, select_for_ranking
     from cipherbench.results_db.output import reports
     from cipherbench.results_db.output.column_choice import print_chosen
     from cipherbench.results_db.output.public_key_report import public_key_report
@@ -194,7 +194,7 @@ def rank(
         sys.stdout.write(public_key_report(selection, form, columns or ()))
         tell(selection.notes)
         return
-    selection = select(results, query)
+    selection = select_for_ranking(results, query)
     sys.stdout.write(ranking_report(selection, form, columns or ()))
     tell(selection.notes)
     if results.public_key_runs and not (query.ciphers or query.sets):

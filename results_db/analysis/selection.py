@@ -49,6 +49,17 @@ def select(results: Results, query: Query) -> Selection:
     return replace(selection, designs=designs, max_area=query.max_area, notes=notes)
 
 
+def select_for_ranking(results: Results, query: Query) -> Selection:
+    """Where the query names ciphers or sets, a note tells which of their cores have not been run."""
+    selection = select(results, query)
+    # Nobody can run a published design without importing it first.
+    missing = [a.core for a in selection.absent if a.state == "missing" and not a.core.provenance]
+    if not (missing and selection.designs and (query.ciphers or query.sets)) or selection.has_shipped_apart:
+        return selection
+    note = joined(f"Not run on {selection.target}, and so not ranked: ", design_names(missing), ".")
+    return replace(selection, notes=[*selection.notes, note])
+
+
 def measured(results: Results, query: Query) -> Selection:
     """Every design of the query that has a figure."""
     if is_of_public_key(results, query):

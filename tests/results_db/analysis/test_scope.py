@@ -8,7 +8,7 @@ from cipherbench.results_db.analysis.crossover import compare
 from cipherbench.results_db.analysis.query import Query
 from cipherbench.results_db.analysis.ranking import ranking_rows
 from cipherbench.results_db.analysis.results import Results
-from cipherbench.results_db.analysis.selection import select
+from cipherbench.results_db.analysis.selection import select, select_for_ranking
 from cipherbench.results_db.errors import ResultsError
 from cipherbench.results_db.study import Study
 from tests.results_db.made_up import STUDY, failure, run, software, sources
@@ -17,6 +17,18 @@ from tests.results_db.made_up import STUDY, failure, run, software, sources
 def shown(results, *keys, **query):
     selection = select(results, Query(**query))
     return [tuple(row[key] for key in keys) for row in ranking_rows(selection)], " ".join(selection.notes)
+
+
+def test_a_ranking_of_named_ciphers_tells_which_of_their_cores_were_not_run():
+    runs = [run("alpha"), run("alpha", "hls"), run("beta"), run("beta", "hls"), run("gamma")]
+    results = Results(runs[:3], sources(runs, sets={"two": ["alpha", "beta"]}))
+
+    def notes(**query):
+        return select_for_ranking(results, Query(**query)).notes
+
+    assert notes(sets=["two"]) == ["Not run on ecp5, and so not ranked: beta (HLS)."]
+    assert notes(ciphers=["alpha", "gamma"]) == ["Not run on ecp5, and so not ranked: gamma (RTL)."]
+    assert notes(ciphers=["alpha"]) == notes() == []
 
 
 def test_architectures_are_designs_of_their_own():
