@@ -60,6 +60,7 @@ def _before_any_command(
 def main() -> None:
     gc.set_threshold(20_000)  # the usual 700 spends a tenth of a short command on its imports
     atexit.register(gc.freeze)  # or Python searches every module for garbage as it ends
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads double the cost of importing NumPy
     # A polite kill winds down like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from cipherbench.results_db.storage.store import Store
-from tests.command_line import PROGRAM, cipherbench, edit
+from tests.command_line import PROGRAM, cipherbench, copy_cipher, edit
 
 
 def stored(workspace):
@@ -15,17 +15,26 @@ def stored(workspace):
         return store.runs()
 
 
-def test_from_source_to_a_routed_ranking(workspace):
+@pytest.fixture
+def small_workspace(tmp_path):
+    """For the tests that route, as Ketje Jr has half the LUTs of Ascon."""
+    folder = tmp_path / "mes clés 2"
+    copy_cipher(folder, "ketje_jr")
+    return folder
+
+
+def test_from_source_to_a_routed_ranking(small_workspace):
+    workspace = small_workspace
     assert cipherbench("run", "mine", "--seeds", "1", cwd=workspace).code == 0
     ranking = cipherbench("rank", "--format", "json", cwd=workspace).json
     assert sorted(core["method"] for core in ranking) == ["hls", "rtl"]
     for core in ranking:
         assert (core["cipher"], core["target"], core["rank"], core["seeds"]) == ("mine", "ecp5", 1, 1)
         assert core["stale"] is False
-        # Ascon's state and key need 448 flip-flops, and a round more than a LUT per state bit.
-        assert core["ffs"] > 448
-        assert 640 < core["luts"] <= 2900
-        assert core["throughput_mbps"] == pytest.approx(128 * core["fmax_mhz"] / 8, rel=1e-3)
+        # The state and the key need 296 flip-flops, and a round more than a LUT per state bit.
+        assert core["ffs"] > 296
+        assert 400 < core["luts"] <= 1400
+        assert core["throughput_mbps"] == pytest.approx(32 * core["fmax_mhz"] / 2, rel=1e-3)
         assert core["throughput_per_area"] == pytest.approx(core["throughput_mbps"] / core["luts"], rel=1e-3)
 
     first = stored(workspace)
@@ -33,7 +42,7 @@ def test_from_source_to_a_routed_ranking(workspace):
     assert stored(workspace) == first
 
     # An edit makes one core stale. Once it is known to be wrong, it has no place.
-    edit(workspace / "rtl/mine/ascon128a_core.vhd", 'x"80800C0800000000"', 'x"80800C0800000001"')
+    edit(workspace / "rtl/mine/ketje_jr_core.vhd", 'x"0E" & r.key', 'x"0F" & r.key')
     ranking = cipherbench("rank", "--format", "json", cwd=workspace).json
     assert {core["method"]: core["stale"] for core in ranking} == {"rtl": True, "hls": False}
     failed = cipherbench("run", "mine", "--seeds", "1", cwd=workspace)
@@ -43,7 +52,8 @@ def test_from_source_to_a_routed_ranking(workspace):
     assert [(run.status, run.luts) for run in stored(workspace)[2:]] == [("failed", None)]
 
 
-def test_tuning_uses_other_seeds_and_leaves_no_run_behind(workspace):
+def test_tuning_uses_other_seeds_and_leaves_no_run_behind(small_workspace):
+    workspace = small_workspace
     command = "run", "mine", "--method", "rtl", "--seeds", "1", "--tuning"
     (run,) = cipherbench(*command, "--format", "json", cwd=workspace).json
     assert (run["seed"], run["status"]) == (101, "passed")

@@ -143,8 +143,9 @@ def test_a_worker_killed_mid_run_loses_nothing_and_other_tools_are_not_mixed_in(
     metadata.write_text("Metadata-Version: 2.1\nName: pyosys\nVersion: 0.1\n")
     cluster.add_worker("other", PYTHONPATH=str(metadata.parents[1]))
     workers = [cluster.add_worker("one"), cluster.add_worker("two")]
-    copy_cipher(workspace, name="twin")
-    (workspace / "s.toml").write_text(SWEEP.replace('["mine"]', '["mine", "twin"]'))
+    for name in ("small", "twin"):
+        copy_cipher(workspace, "ketje_jr", name)
+    (workspace / "s.toml").write_text(SWEEP.replace('["mine"]', '["small", "twin"]'))
     with start_sweep(workspace, cluster) as sweep:
         victim, _ = wait_for_tool(workers, "pyosys", sweep)
         victim.kill()
