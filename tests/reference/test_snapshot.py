@@ -96,6 +96,11 @@ def test_every_finalist_passed_on_every_target():
     assert Counter(found) == Counter((cipher, *each, "passed") for cipher in FINALISTS for each in settings)
 
 
+def test_every_unit_with_several_lanes_is_mapped_to_the_ecp5():
+    mapped = {design(run) for run in shipped_lines("axis") if run["target"] == "ecp5-estimate"}
+    assert mapped == set(product(LINE_RATE_CIPHERS, (u for u in UNITS if "lanes1" not in u), METHODS))
+
+
 def test_every_line_rate_unit_has_a_size_on_the_ecp5():
     sized = {design(run) for run in shipped_lines("axis") if run["target"] != "osu018" and run.get("luts")}
     assert sized == set(product(LINE_RATE_CIPHERS, UNITS, METHODS))
