@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from cipherbench.results_db.storage.store import Store
-from tests.command_line import PROGRAM, cipherbench, copy_cipher, edit
+from tests.command_line import PROGRAM, cipherbench, edit
 
 
 def stored(workspace):
@@ -15,16 +15,8 @@ def stored(workspace):
         return store.runs()
 
 
-@pytest.fixture
-def small_workspace(tmp_path):
-    """For the tests that route, as Ketje Jr has half the LUTs of Ascon."""
-    folder = tmp_path / "mes clés 2"
-    copy_cipher(folder, "ketje_jr")
-    return folder
-
-
-def test_from_source_to_a_routed_ranking(small_workspace):
-    workspace = small_workspace
+@pytest.mark.parametrize("copied_cipher", ["ketje_jr"])
+def test_from_source_to_a_routed_ranking(workspace):
     assert cipherbench("run", "mine", "--seeds", "1", cwd=workspace).code == 0
     ranking = cipherbench("rank", "--format", "json", cwd=workspace).json
     assert sorted(core["method"] for core in ranking) == ["hls", "rtl"]
@@ -52,8 +44,8 @@ def test_from_source_to_a_routed_ranking(small_workspace):
     assert [(run.status, run.luts) for run in stored(workspace)[2:]] == [("failed", None)]
 
 
-def test_tuning_uses_other_seeds_and_leaves_no_run_behind(small_workspace):
-    workspace = small_workspace
+@pytest.mark.parametrize("copied_cipher", ["ketje_jr"])
+def test_tuning_uses_other_seeds_and_leaves_no_run_behind(workspace):
     command = "run", "mine", "--method", "rtl", "--seeds", "1", "--tuning"
     (run,) = cipherbench(*command, "--format", "json", cwd=workspace).json
     assert (run["seed"], run["status"]) == (101, "passed")

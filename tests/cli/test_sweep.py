@@ -136,6 +136,7 @@ def wait_for_tool(workers, word, sweep):
     pytest.fail(f"no worker ran {word}: {sweep.stderr.read()}")
 
 
+@pytest.mark.parametrize("copied_cipher", ["ketje_jr"])
 def test_a_worker_killed_mid_run_loses_nothing_and_other_tools_are_not_mixed_in(workspace, cluster, tmp_path):
     # This worker's Yosys claims another version.
     metadata = tmp_path / "other/pyosys-0.1.dist-info/METADATA"
@@ -143,9 +144,8 @@ def test_a_worker_killed_mid_run_loses_nothing_and_other_tools_are_not_mixed_in(
     metadata.write_text("Metadata-Version: 2.1\nName: pyosys\nVersion: 0.1\n")
     cluster.add_worker("other", PYTHONPATH=str(metadata.parents[1]))
     workers = [cluster.add_worker("one"), cluster.add_worker("two")]
-    for name in ("small", "twin"):
-        copy_cipher(workspace, "ketje_jr", name)
-    (workspace / "s.toml").write_text(SWEEP.replace('["mine"]', '["small", "twin"]'))
+    copy_cipher(workspace, "ketje_jr", "twin")
+    (workspace / "s.toml").write_text(SWEEP.replace('["mine"]', '["mine", "twin"]'))
     with start_sweep(workspace, cluster) as sweep:
         victim, _ = wait_for_tool(workers, "pyosys", sweep)
         victim.kill()
